@@ -1,0 +1,1 @@
+"""The numpy core: learning algorithms, the rules they return and their certificates."""

@@ -1,0 +1,1 @@
+"""Decision trees: greedy growth and exact search."""

@@ -1,0 +1,1 @@
+"""Shattering: VC dimensions of classes, matrices and point sets, with witnesses."""
