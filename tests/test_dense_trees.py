@@ -118,7 +118,7 @@ def test_sums_past_sixteen_bits(copies, depth):
 def test_sums_past_single_precision():
     tests = np.array([[0, 1, 0, 1], [0, 0, 1, 1]], bool)
     kernel = kernels.Kernel(tests, np.array([0, 0, 1, 1]), np.array([2**25 + 1, 3, 2**25 + 3, 5]), Clock())
-    assert min(plan.errors for plan in kernel.plans(2)) == 0
+    assert min(plan.errors for plan in kernel.plans(2, kernel.rows)) == 0
 
 
 def test_a_shallow_perfect_tree_is_preferred():

@@ -53,10 +53,10 @@ def test_agrees_with_trying_every_subset(monkeypatch, seed):
     expected = dimension(matrix)
     check(matrix, expected)
     monkeypatch.setattr(search, "BATCH", 200)
-    monkeypatch.setattr(search, "SCREENS", 1)
-    # Each of the two searches must be complete without the other.
-    for share in (0, 10**9):
-        monkeypatch.setattr(search, "PROOF_SHARE", share)
+    monkeypatch.setattr(search, "FOLLOWED", 1)
+    # Each of the three searches must be complete without the others.
+    for shares in ((10**9, 1e-9, 1e-9), (1e-9, 10**9, 1e-9), (1e-9, 1e-9, 10**9)):
+        monkeypatch.setattr(search, "SHARES", shares)
         check(matrix, expected)
 
 

@@ -1,10 +1,10 @@
 """The VC dimension of a finite class, given as a 0/1 matrix with a row per hypothesis and a column per point.
 
 Chosen columns cut the distinct rows into cells. If j columns extend to a shattered set of size t, each of
-their 2^j cells holds at least 2^(t-j) rows. The search is depth first, many nodes to a step.
+their 2^j cells holds at least 2^(t-j) rows. The search is depth first under that test, many nodes to a step.
 """
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,12 +16,15 @@ Array = NDArray[Any]
 # Yields the work of each short step; returns a shattered set, or None when there is none of the size sought.
 Steps = Generator[int, None, list[int] | None]
 
-# The elements that one step handles, about.
+# The words of 64 rows that one step handles, about.
 BATCH = 1 << 18
-# Candidates are screened on this many of a node's smallest cells, which do nearly all the rejecting.
-SCREENS = 16
-# The work that goes to lowering the upper bound for each unit that goes to raising the lower.
-PROOF_SHARE = 4
+# What a step costs however little it handles, in words.
+CALL_WORK = 8000
+# A node follows only this many of its smallest cells, which do nearly all the rejecting. The
+# test is then only necessary, so a set of full size is checked on all its cells.
+FOLLOWED = 6
+# How the work is divided: hunting for a larger set, proving that there is none, lowering the upper bound.
+SHARES = (1, 6, 1)
 
 
 class Shattered(NamedTuple):
@@ -32,31 +35,40 @@ class Shattered(NamedTuple):
 def largest_shattered(matrix: NDArray[np.bool_], clock: Clock) -> Shattered:
     """A largest shattered set of columns or, if time runs out, the largest found and a bound on the rest."""
     rows = _firsts(np.packbits(matrix, axis=1))
-    # A column and its complement shatter the same sets, and a constant column shatters none.
-    points = np.ascontiguousarray((matrix[rows] ^ matrix[0]).T)
-    columns = [column for column in _firsts(np.packbits(points, axis=1)) if points[column].any()]
-    search = _Search(points[columns])
-    witness = [0] if columns else []
-    upper = min(len(columns), len(rows).bit_length() - 1)
-    # Two searches take turns: one for a larger witness, one to refute the upper bound.
-    hunt, proof = search.steps(len(witness) + 1, hopeful=True), search.steps(upper, hopeful=False)
-    credit = 0
+    upper = min(matrix.shape[1], len(rows).bit_length() - 1)
+    packed = np.zeros((matrix.shape[1], (len(rows) + 63) // 64 * 8), np.uint8)
+    for start in range(0, len(rows), 1024):
+        if start and clock.expired():
+            return Shattered((), upper)
+        # A column and its complement shatter the same sets, and become equal once both start with False.
+        block = np.packbits(np.ascontiguousarray((matrix[rows[start : start + 1024]] ^ matrix[0]).T), axis=1)
+        packed[:, start // 8 : start // 8 + block.shape[1]] = block
+    words = packed.view(np.uint64)
+    columns = np.array([column for column in _firsts(words) if words[column].any()], np.intp)
+    search = _Search(words, len(rows), columns)
+    witness, upper = columns[:1].tolist(), min(upper, len(columns))
+    running: dict[tuple[int, bool], Steps] = {}
+    spent = [-BATCH, 0.0, 0.0]
     while len(witness) < upper and not clock.expired():
-        hunting = credit >= 0
+        # Three searches take turns, so that both bounds are good whenever time runs out.
+        turn = spent.index(min(spent))
+        size, hopeful = upper if turn == 2 else len(witness) + 1, turn == 0
+        if (size, hopeful) not in running:
+            running[size, hopeful] = search.extend(search.root, size, hopeful)
         try:
-            credit += -PROOF_SHARE * next(hunt) if hunting else next(proof)
+            spent[turn] += next(running[size, hopeful]) / SHARES[turn]
         except StopIteration as end:
             if end.value:
-                witness, credit = end.value, 0
-                hunt = search.steps(len(witness) + 1, hopeful=True)
+                # The next size often comes as easily, so the hunt starts ahead.
+                witness, spent = end.value, [-BATCH - 8 * words.size, 0.0, 0.0]
             else:
-                upper = len(witness) if hunting else upper - 1
-                proof = search.steps(upper, hopeful=False)
+                upper = size - 1
+            running = {goal: steps for goal, steps in running.items() if len(witness) < goal[0] <= upper}
             clock.report(f"VC dimension between {len(witness)} and {upper}")
-    return Shattered(tuple(sorted(columns[index] for index in witness)), upper)
+    return Shattered(tuple(sorted(witness)), upper)
 
 
-def _firsts(lines: NDArray[np.uint8]) -> list[int]:
+def _firsts(lines: Array) -> list[int]:
     """The index of the first of each set of equal lines."""
     seen: dict[bytes, int] = {}
     for index, line in enumerate(lines):
@@ -64,77 +76,91 @@ def _firsts(lines: NDArray[np.uint8]) -> list[int]:
     return list(seen.values())
 
 
-def _words(bits: NDArray[np.bool_]) -> NDArray[np.uint64]:
-    packed = np.zeros((len(bits), (bits.shape[1] + 63) // 64 * 8), np.uint8)
-    packed[:, : (bits.shape[1] + 7) // 8] = np.packbits(bits, axis=1)
-    return packed.view(np.uint64)
+class _Nodes(NamedTuple):
+    """A batch of nodes of one depth. Node `owner[i]` may go on with `candidate[i]`; `owner` is sorted."""
+
+    chosen: Array  # by node: its columns
+    cells: Array  # by rank and node: a followed cell, as a bit per row
+    sizes: Array  # by rank and node: the rows in that cell
+    owner: Array
+    candidate: Array
 
 
 class _Search:
-    def __init__(self, points: NDArray[np.bool_]) -> None:
-        self.points = points
-        self.words = _words(points)
+    def __init__(self, words: Array, height: int, columns: Array) -> None:
+        """`words` has a line per column and a bit per row. Only `columns` may be chosen."""
+        self.words, self.height = words, height
+        self.sides = np.concatenate([words, ~words])
+        everyone = np.packbits(np.arange(64 * words.shape[1]) < height).view(np.uint64)[None, None]
+        self.root = _Nodes(np.zeros((1, 0), np.intp), everyone, np.array([[height]]), 0 * columns, columns)
 
-    def steps(self, size: int, hopeful: bool) -> Steps:
-        """A complete search for a shattered set of that size."""
-        width, height = self.points.shape
-        cells = np.zeros((1, height), np.min_scalar_type((1 << size) - 1))
-        chosen = np.zeros((1, 0), np.intp)
-        return self._extend(size, hopeful, chosen, cells, np.zeros(width, np.intp), np.arange(width))
-
-    def _extend(
-        self, size: int, hopeful: bool, chosen: Array, cells: Array, node: Array, column: Array
-    ) -> Steps:
-        """Searches under a batch of nodes: the columns each has chosen, and the cell of each row in each.
-
-        Node `node[i]` may go on with `column[i]`; `node` is sorted.
-        """
-        count, depth = chosen.shape
-        missing = size - depth
-        keys = cells + (np.arange(count) << depth)[:, None]
-        sizes = np.bincount(keys.ravel(), minlength=count << depth).reshape(count, -1)
-        del keys
-        alive = sizes.min(1) >= 1 << missing
-        if missing == 0 and alive.any():
-            witness: list[int] = chosen[alive.argmax()].tolist()
-            return witness
-        yield cells.size
-        keep = alive[node]
-        node, column = node[keep], column[keep]
-        room = np.full(len(node), cells.shape[1])
-        for cell in sizes.argsort(1, kind="stable").T[:SCREENS]:
-            if not len(node):
+    def extend(self, nodes: _Nodes, missing: int, hopeful: bool) -> Steps:
+        """A complete search for a shattered set that adds `missing` candidates to one of the nodes."""
+        chosen, cells, sizes, owner, candidate = nodes
+        if missing == 0:
+            witnesses: list[list[int]] = chosen[self._shattered(chosen)].tolist()
+            yield len(chosen) * self.height
+            return witnesses[0] if witnesses else None
+        ones, live = np.empty((len(cells), len(owner)), np.int32), np.arange(len(owner))
+        for cell, size, counts in zip(cells, sizes, ones, strict=True):
+            node = owner[live]
+            counts[live] = count = self._ones(cell.take(node, 0), candidate[live])
+            keep = np.minimum(count, size[node] - count) >= 1 << (missing - 1)
+            live = live[keep & (np.bincount(node[keep], minlength=len(chosen)) >= missing)[node]]
+            yield len(node) * cell.shape[1] + CALL_WORK
+            if not len(live):
                 return None
-            members = _words(cells == cell.astype(cells.dtype)[:, None])
-            ones = np.bitwise_count(members[node] & self.words[column]).sum(1, dtype=np.intp)
-            room = np.minimum(room, np.minimum(ones, sizes[node, cell[node]] - ones))
-            keep = room >= 1 << (missing - 1)
-            keep &= (np.bincount(node[keep], minlength=count) >= missing)[node]
-            yield len(node) * members.shape[1]
-            node, column, room = node[keep], column[keep], room[keep]
+        owner, ones = owner[live], ones.take(live, 1)
+        halves = np.concatenate([ones, sizes.take(owner, 1) - ones])
         # A child inherits the candidates after it, so the first has the largest subtree. A proof is shortest
-        # when that one has the least room; a witness comes soonest when it has the most.
-        column = column[np.lexsort((-room if hopeful else room, node))]
-        later = np.searchsorted(node, node, side="right") - np.arange(len(node)) - 1
-        children = np.flatnonzero(later >= missing - 1)
-        heirs = later[children] * (missing > 1)
-        work = np.cumsum(cells.shape[1] + heirs * self.words.shape[1])
+        # when that one leaves the smallest cells; a witness comes soonest when it leaves the largest.
+        strain = (1 / np.square(halves, dtype=float)).sum(0)
+        order = np.lexsort((strain if hopeful else -strain, owner))
+        nodes = _Nodes(chosen, cells, sizes, owner, candidate[live[order]])
+        for children in self._children(nodes, halves.T[order], missing - 1, hopeful):
+            if found := (yield from self.extend(children, missing - 1, hopeful)):
+                return found
+        return None
+
+    def _ones(self, cells: Array, columns: Array) -> Array:
+        """How many rows of each cell are True in its column. Overwrites `cells`."""
+        cells &= self.words.take(columns, 0)
+        # On short lines einsum is quicker than sum.
+        return np.asarray(np.einsum("ij->i", np.bitwise_count(cells), dtype=np.int32))
+
+    def _children(self, nodes: _Nodes, halves: Array, missing: int, hopeful: bool) -> Iterator[_Nodes]:
+        """The next depth, in batches. `halves` has the sizes into which each candidate cuts the cells."""
+        chosen, cells, _, owner, candidate = nodes
+        later = owner.searchsorted(owner, side="right") - np.arange(len(owner)) - 1
+        children = np.flatnonzero(later >= missing)
+        heirs = later[children] * (missing > 0)
+        work = np.cumsum(heirs + (FOLLOWED if missing else 64)) * (cells.shape[2] + 2)
         start = 0
         while start < len(children):
             # A hunt tries the best child alone before it takes batches.
-            stop = 1 if hopeful and start == 0 else int(np.searchsorted(work, work[start] + BATCH))
+            stop = 1 if hopeful and start == 0 else int(work.searchsorted(work[start] + BATCH))
             batch, counts = children[start:stop], heirs[start:stop]
-            parent, added = node[batch], column[batch]
+            parent, added = owner[batch], candidate[batch]
+            # One sort orders the halves by size and carries their numbers along.
+            ranked = np.sort(halves[batch] * halves.shape[1] + np.arange(halves.shape[1]))[:, :FOLLOWED]
+            sizes, number = np.divmod(ranked.T, halves.shape[1], order="C")
+            side, rank = np.divmod(number, len(cells))
+            followed = cells.reshape(-1, cells.shape[2]).take(rank * len(chosen) + parent, 0)
+            followed &= self.sides.take(side * len(self.words) + added, 0)
             inherited = np.arange(counts.sum()) + np.repeat(batch + 1 - (counts.cumsum() - counts), counts)
-            found = yield from self._extend(
-                size,
-                hopeful,
-                np.column_stack([chosen[parent], added]),
-                cells[parent] * 2 + self.points[added],
-                np.repeat(np.arange(len(batch)), counts),
-                column[inherited],
+            owners = np.repeat(np.arange(len(batch)), counts)
+            yield _Nodes(
+                np.column_stack([chosen[parent], added]), followed, sizes, owners, candidate[inherited]
             )
-            if found:
-                return found
             start = stop
-        return None
+
+    def _shattered(self, chosen: Array) -> Array:
+        """Whether each set of columns is shattered, judged on all of its cells."""
+        count, depth = chosen.shape
+        cells = np.zeros((count, self.height), np.min_scalar_type((1 << depth) - 1))
+        for column in chosen.T:
+            cells += cells
+            cells += np.unpackbits(self.words[column].view(np.uint8), axis=1, count=self.height)
+        seen = np.zeros(count << depth, bool)
+        seen[cells + (np.arange(count) << depth)[:, None]] = True
+        return np.asarray(seen.reshape(count, -1).all(1))

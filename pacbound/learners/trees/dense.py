@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pacbound.clock import Clock
-from pacbound.learners.trees.kernels import Array, Kernel, OutOfTimeError, Rows
+from pacbound.learners.trees.kernels import Kernel, OutOfTimeError, Plan, Rows
 
 # A leaf's label, or (feature, subtree where it is True, subtree where it is False).
 Shape = int | tuple[int, "Shape", "Shape"]
@@ -18,6 +18,10 @@ Shape = int | tuple[int, "Shape", "Shape"]
 CACHE_BYTES = 1 << 26
 # Deeper trees would overflow Python's stack.
 DEEPEST = 200
+# A kernel whose rows times tests^depth stays under this is too quick to need a rough search before it.
+CHEAP = 10**11
+# For turning the best plan of an interrupted kernel into a tree.
+GRACE_SECONDS = 0.15
 
 
 class Found(NamedTuple):
@@ -53,10 +57,15 @@ def best_tree(
 
 def _passes(depth: int, height: int, width: int) -> Iterator[tuple[int, int, int]]:
     """Searches from cheap to complete: the depth, the tests tried per node, the levels left to a kernel."""
+    # A dive cut short leaves a lopsided tree, so on many rows shallower dives come first.
+    yield from ((levels, 1, 1) for levels in (3, 6, 12) if levels < depth and height * width > 10**6)
     for reach in range(1, min(depth, 5)):
-        if reach == 4 or height * width ** (reach + 1) > 1e10:
-            yield reach, width, reach
+        if reach == 4 or height * width ** (reach + 1) > CHEAP:
+            if height * width**reach <= 10 * CHEAP:
+                yield reach, width, reach
             yield depth, 1, reach
+    if 1 < depth <= 4 and height * width**depth > 10 * CHEAP:
+        yield depth, 4, depth - 1
     breadth = 2
     while depth > 4 and breadth < width / 2:
         yield depth, breadth, 4
@@ -64,15 +73,19 @@ def _passes(depth: int, height: int, width: int) -> Iterator[tuple[int, int, int
     yield depth, width, 4
 
 
-def _merge(features: NDArray[np.bool_], labels: Rows) -> tuple[Rows, Rows, Rows, Rows]:
-    """A row per set of identical examples, sorted by label: its index, label, weight and forced errors."""
+def _merge(features: NDArray[np.bool_], labels: Rows) -> tuple[NDArray[np.bool_], Rows, Rows, Rows]:
+    """Makes one row of identical examples and sorts by label: a line per feature, labels, weights, floors."""
     height, width = features.shape
-    packed = np.zeros((height, width // 64 * 8 + 8), np.uint8)
-    packed[:, : (width + 7) // 8] = np.packbits(features, axis=1)
+    packed = np.empty((height, width // 64 * 8 + 8), np.uint8)
+    for start in range(0, height, 1024):
+        block = features[start : start + 1024]
+        padded = np.zeros((len(block), 8 * packed.shape[1]), bool)
+        padded[:, :width] = block
+        packed[start : start + 1024] = np.packbits(padded).reshape(len(block), -1)
     words = packed.view(np.uint64)
     # A collision of hashes can only keep equal rows apart, which weakens the floor and leaves it true.
     mixed = words ^ (words >> np.uint64(29))
-    order = (mixed @ np.cumprod(np.full(words.shape[1], 0x9E3779B97F4A7C15, np.uint64))).argsort()
+    order = (mixed @ np.full(words.shape[1], 0x9E3779B97F4A7C15, np.uint64).cumprod()).argsort()
     words = words.take(order, 0)
     fresh = np.ones(height, bool)
     fresh[1:] = (words[1:] != words[:-1]).any(1)
@@ -81,7 +94,10 @@ def _merge(features: NDArray[np.bool_], labels: Rows) -> tuple[Rows, Rows, Rows,
     # Rows with equal features share a leaf, where all but their heaviest label must be wrong.
     ranks, heaviest = weights * height + np.arange(len(keys)), np.zeros(height, np.intp)
     np.maximum.at(heaviest, groups, ranks)
-    return order[fresh][groups], labels, weights, weights * (ranks != heaviest[groups])
+    # Transposing bytes moves an eighth as much as transposing bits.
+    lines = np.ascontiguousarray(words.take(fresh.nonzero()[0][groups], 0).view(np.uint8).T)
+    tests = lines[: (width + 7) // 8, None] & (128 >> np.arange(8, dtype=np.uint8))[:, None]
+    return tests.reshape(-1, len(keys))[:width] != 0, labels, weights, weights * (ranks != heaviest[groups])
 
 
 def _distinct(tests: NDArray[np.bool_]) -> tuple[Rows, NDArray[np.bool_]]:
@@ -98,10 +114,7 @@ def _distinct(tests: NDArray[np.bool_]) -> tuple[Rows, NDArray[np.bool_]]:
 
 class _Search:
     def __init__(self, features: NDArray[np.bool_], labels: Rows, clock: Clock) -> None:
-        rows, self.labels, self.weights, self.doomed = _merge(features, labels)
-        self.tests = np.empty((features.shape[1], len(rows)), bool)
-        for start in range(0, len(rows), 4096):
-            self.tests[:, start : start + 4096] = features[rows[start : start + 4096]].T
+        self.tests, self.labels, self.weights, self.doomed = _merge(features, labels)
         self.clock = clock
         self.breadth = self.reach = 0
         # Counts the times that part of the search was skipped: a call that adds none has a proof.
@@ -113,10 +126,13 @@ class _Search:
         """The best tree seen for these rows, and a lower bound on the errors of any."""
         if depth > 2 and (entry := self.cache.get((rows.tobytes(), depth))):
             return entry
-        counts = np.bincount(self.labels[rows], self.weights[rows])
-        label = int(counts.argmax())
-        leaf = _Tree(int(counts.sum() - counts[label]), label)
+        leaf = self._leaf(rows)
         return leaf, int(self.doomed[rows].sum()) if depth else leaf.errors
+
+    def _leaf(self, rows: Rows) -> _Tree:
+        counts = np.bincount(self.labels[rows], self.weights[rows]).tolist()
+        most = max(counts)
+        return _Tree(int(sum(counts) - most), counts.index(most))
 
     def solve(self, rows: Rows, columns: Rows, depth: int, below: int, top: bool = False) -> _Tree:
         """A tree for these rows. Unless a gap is counted, it is optimal or no tree gets under `below`."""
@@ -125,7 +141,7 @@ class _Search:
             return best
         gaps = self.gaps
         try:
-            for tree in self._improve(rows, columns, depth, min(best.errors, below), top):
+            for tree in self._improve(rows, columns, depth, lower, min(best.errors, below), top):
                 best = tree if tree.errors < best.errors else best
                 if best.errors == lower:
                     break
@@ -140,7 +156,9 @@ class _Search:
             self.cache[rows.tobytes(), depth] = best, min(best.errors, below) if self.gaps == gaps else lower
         return best
 
-    def _improve(self, rows: Rows, columns: Rows, depth: int, below: int, top: bool) -> Iterator[_Tree]:
+    def _improve(
+        self, rows: Rows, columns: Rows, depth: int, lower: int, below: int, top: bool
+    ) -> Iterator[_Tree]:
         """Trees for these rows, among them an optimal one if that makes fewer than `below` errors."""
         if self.clock.expired():
             raise OutOfTimeError
@@ -148,18 +166,14 @@ class _Search:
         columns, depth = columns[kept], min(depth, len(kept))
         if depth == 0:
             return
-        labels: Array = self.labels[rows]
-        labels = (np.diff(labels, prepend=labels[0]) > 0).cumsum()
+        labels = self.labels[rows]
+        labels = (np.bincount(labels) > 0).cumsum()[labels] - 1
         kernel = Kernel(tests, labels, self.weights[rows], self.clock)
         if depth <= min(self.reach, kernel.reach):
-            for plan in kernel.plans(depth):
-                if plan.errors < below:
-                    root, *seconds = columns[list(plan.tests)].tolist()
-                    if tests[plan.tests[0], 0] != self.tests[root, rows[0]]:
-                        seconds.reverse()  # The kernel saw the root's complement.
-                    tree = self._grow(rows, columns, [root, *seconds], plan.rest)
-                    below = min(below, tree.errors)
-                    yield tree
+            plan = self._best_plan(kernel, depth, lower, below, top)
+            if plan.tests:
+                kernel.clock = Clock(max(self.clock.left(), GRACE_SECONDS))
+                yield self._grow(kernel, rows, columns, kernel.rows, plan.tests, plan.rest)
             return
         roots = columns[kernel.ranking()].tolist()
         del kernel, tests, labels
@@ -172,28 +186,54 @@ class _Search:
             sides = self._sides(rows, root)
             # The larger side is the likelier to use up the allowance alone.
             large = int(len(sides[1]) > len(sides[0]))
-            other, lower = self.known(sides[1 - large], depth - 1)
-            tree = self.solve(sides[large], columns, depth - 1, below - lower)
-            if tree.errors + lower < below:
+            other, least = self.known(sides[1 - large], depth - 1)
+            tree = self.solve(sides[large], columns, depth - 1, below - least)
+            if tree.errors + least < below:
                 other = self.solve(sides[1 - large], columns, depth - 1, below - tree.errors)
             tree = _join(root, other, tree) if large else _join(root, tree, other)
             below = min(below, tree.errors)
             yield tree
 
+    def _best_plan(self, kernel: Kernel, depth: int, lower: int, below: int, top: bool) -> Plan:
+        best = Plan(below, [], 0)
+        try:
+            for plan in kernel.plans(depth, kernel.rows):
+                best = plan if plan.errors < best.errors else best
+                if best.errors == lower:
+                    break
+                if top:
+                    self.clock.report(f"depth {depth}: best {best.errors} errors")
+        except OutOfTimeError:
+            self.gaps += 1
+        return best
+
     def _sides(self, rows: Rows, test: int) -> tuple[Rows, Rows]:
         answers = self.tests[test].take(rows)
         return rows[answers], rows[~answers]
 
-    def _grow(self, rows: Rows, columns: Rows, tests: list[int], rest: int) -> _Tree:
-        """Completes a kernel's plan."""
+    def _grow(
+        self, kernel: Kernel, rows: Rows, columns: Rows, cell: Rows, tests: list[int], rest: int
+    ) -> _Tree:
+        """Completes a plan on a cell of the kernel's rows."""
         if not tests:
-            return self.solve(rows, columns, rest, int(self.weights[rows].sum()))
-        yes, no = self._sides(rows, tests[0])
-        if not (len(yes) and len(no)):
-            return self._grow(rows, columns, tests[1:2] if len(yes) else tests[2:], rest)
-        return _join(
-            tests[0], self._grow(yes, columns, tests[1:2], rest), self._grow(no, columns, tests[2:], rest)
-        )
+            leaf = self._leaf(rows[cell])
+            if rest == 0 or leaf.errors == 0:
+                return leaf
+            plan = min(kernel.plans(rest, cell), key=lambda plan: plan.errors)
+            if plan.errors == leaf.errors:
+                return leaf
+            _, tests, rest = plan
+        answers = kernel.tests[tests[0]].take(cell)
+        trees = [
+            self._grow(kernel, rows, columns, side, below, rest)
+            for side, below in ((cell[answers], tests[1:2]), (cell[~answers], tests[2:]))
+            if len(side)
+        ]
+        if len(trees) == 1:
+            return trees[0]
+        test = int(columns[tests[0]])
+        # The kernel may have been given the feature's complement.
+        return _join(test, *(trees if answers[0] == self.tests[test, rows[cell[0]]] else trees[::-1]))
 
 
 def _join(test: int, yes: _Tree, no: _Tree) -> _Tree:

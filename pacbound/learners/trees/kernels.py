@@ -9,6 +9,7 @@ the best stump scores the largest |sum|. Otherwise there is a channel per label 
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -22,6 +23,8 @@ Rows = NDArray[np.intp]
 
 # The most elements in one working array, which bounds both memory and the time between looks at the clock.
 BLOCK = 1 << 22
+# The elements that numpy handles in the time that one turn of a Python loop over small products takes.
+TURN = 4000
 
 
 class OutOfTimeError(Exception):
@@ -29,10 +32,10 @@ class OutOfTimeError(Exception):
 
 
 class Plan(NamedTuple):
-    """The top of a tree, which makes `errors` errors once each cell gets its best subtree of depth `rest`."""
+    """The top of a tree. Give each cell its best subtree of depth `rest`, and it makes at most `errors`."""
 
     errors: int
-    tests: tuple[int, ...]  # the root, then perhaps the tests on its True and False sides
+    tests: list[int]  # the root, then perhaps the tests on its True and False sides
     rest: int
 
 
@@ -40,16 +43,15 @@ class Kernel:
     """`tests` has a line per test and a column per row. Rows are sorted by label, and labels have no gaps."""
 
     def __init__(self, tests: NDArray[np.bool_], labels: Rows, weights: Array, clock: Clock) -> None:
-        self.tests, self.labels, self.clock = tests, labels, clock
-        self.width = len(tests)
-        self.total = int(weights.sum())
+        self.tests, self.labels, self.copies, self.clock = tests, labels, weights, clock
+        self.width, self.rows = len(tests), np.arange(len(labels))
         self.signed = bool(labels[-1] < 2)
         self.channels = 1 if self.signed else int(labels[-1]) + 1
         # No partial sum exceeds the total weight, so both types are exact. Narrow integers are faster.
-        self.real = np.float32 if self.total <= 1 << 24 else np.float64
-        self.whole = np.min_scalar_type(-self.total - 1)
+        total = int(weights.sum())
+        self.real = np.float32 if total <= 1 << 24 else np.float64
+        self.whole = np.min_scalar_type(-total - 1)
         self.weights = (weights * (2 * labels - 1) if self.signed else weights).astype(self.real)
-        self.rows = np.arange(len(labels))
         # The greatest depth whose tables fit in memory.
         square = self.channels * self.width**2
         self.reach = 4 if square * self.width <= 2 * BLOCK else 3 if square <= BLOCK else 2
@@ -57,79 +59,61 @@ class Kernel:
     def ranking(self) -> Rows:
         """The tests, from the purest split by Gini's index to the least pure."""
         sums = np.zeros((max(self.channels, 2), self.width + 1))
-        for label, start, stop in self._runs(self.labels, by_label=True):
-            weights = np.abs(self.weights[start:stop])
-            sums[label, 1:] += self.tests[:, start:stop].astype(self.real) @ weights
+        for label, block in self._runs(self.rows, by_label=True):
+            weights = np.abs(self.weights[block])
+            sums[label, 1:] += self.tests[:, block[0] : block[-1] + 1].astype(self.real) @ weights
             sums[label, 0] += weights.sum()
         sides = np.stack([sums[:, 1:], sums[:, :1] - sums[:, 1:]])
-        purity = ((sides**2).sum(1) / np.maximum(sides.sum(1), 1)).sum(0)
+        purity = ((sides**2).sum(1) / sides.sum(1)).sum(0)
         return np.argsort(-purity, kind="stable")
 
-    def plans(self, depth: int) -> Iterator[Plan]:
-        """Plans for ever deeper trees. The best of them is optimal for `depth`, at most `reach`."""
-        if depth == 1:
-            sums = self._single_sums(0, 1)
-            scores = self._splits(sums)[1:, 0]
-            yield Plan(self._errors(scores.max()), (int(scores.argmax()),), 0)
-            return
+    def plans(self, depth: int, rows: Rows) -> Iterator[Plan]:
+        """Plans for ever deeper trees, the best of them optimal. Past depth 2, `rows` must be all."""
+        total, whole = int(self.copies[rows].sum()), self._single_sums(rows, 0, 1)
+        scores = self._splits(whole.copy())[1:, 0]
+        yield self._plan(total, scores, 0, 0)
         step = max(1, BLOCK // (self.channels * self.width))
-        for start in range(0, self.width, step):
-            sums = self._single_sums(start + 1, start + 1 + step)
-            if start == 0:
-                whole = self._single_sums(0, 1)
-            scores = self._stumps(sums) + self._stumps(whole - sums)
-            yield Plan(self._errors(scores.max()), (start + int(scores.argmax()),), 1)
+        for start in range(0, self.width if depth > 1 else 0, step):
+            singles = self._single_sums(rows, start + 1, start + 1 + step)
+            yield self._plan(total, self._stumps(singles.copy()) + self._stumps(whole - singles), start, 1)
         if depth > 2:
-            yield from self._deep_plans(depth, whole, sums)
+            yield from self._deep_plans(depth, total, whole, singles)
 
-    def _deep_plans(self, depth: int, whole: Array, singles: Array) -> Iterator[Plan]:
-        """Each unordered pair of tests is scored once and serves both of its members as root."""
-        width = self.width
-        first, second = np.triu_indices(width, 1)
-        starts = np.searchsorted(first, np.arange(width + 1))
-        table = np.zeros((2, 2, width, width), self.whole)
-        step = width if self.reach == 4 else max(1, BLOCK // (self.channels * width**2))
-        for low in range(0, width - 1, step):
-            high = low + step if low + step < width - 1 else width
-            j, k = first[starts[low] : starts[high]], second[starts[low] : starts[high]]
-            cells = self._cells(self.rows, whole, singles, j, k)
-            table[:, :, j, k] = scores = self._stumps(cells.copy() if depth > 3 else cells)
-            table[:, :, k, j] = scores.swapaxes(0, 1)
-            yield self._plan(table, low, high, 1)
-        if depth == 3:
-            return
-        # Likewise each unordered triple i < j < k. The table grows into the scores of depth-2 subtrees, and
-        # is final for root i once every triple that starts at i or before has been seen.
-        for i in range(width - 2):
-            own, later = slice(starts[i], starts[i + 1]), slice(starts[i + 1], None)
-            j, k = first[later], second[later]
-            inner = np.zeros_like(singles)
-            inner[..., i + 1 :] = cells[0, 0, ..., own]
-            inside = self._cells(self.tests[i].nonzero()[0], singles[..., i : i + 1], inner, j, k)
+    def _deep_plans(self, depth: int, total: int, whole: Array, singles: Array) -> Iterator[Plan]:
+        pairs = _Pairs(self.width)
+        # The best score seen for a subtree in each cell of each pair of tests.
+        table = np.zeros((2, 2, len(pairs.first)), self.whole)
+        # Each unordered pair is scored once, and serves both of its members as root.
+        step = self.width if self.reach == 4 else BLOCK // (self.channels * self.width**2)
+        for low in range(0, self.width - 1, step):
+            span = pairs.led_by(low, low + step)
+            cells = self._cells(self.rows, whole, singles, pairs.first[span], pairs.second[span])
+            table[..., span] = self._stumps(cells.copy() if depth > 3 else cells)
+            yield self._deep_plan(total, pairs.splits(table, 0), 1)
+        # Likewise each unordered triple, of test i and a later pair, serves all three of its pairs.
+        for i in range(self.width - 2 if depth > 3 else 0):
+            own, later = pairs.led_by(i, i + 1), pairs.led_by(i + 1, self.width)
+            rows, first, second = self.tests[i].nonzero()[0], pairs.first[later], pairs.second[later]
+            inside = self._cells(rows, singles[..., i : i + 1], cells[0, 0, ..., own], first, second)
             # The sibling comes by subtraction from the parent.
             outside = self._stumps(cells[..., later] - inside)
-            triples = np.zeros((2, 2, 2, width, width), self.whole)
-            triples[..., j, k] = scores = np.stack([self._stumps(inside), outside])
-            triples[..., k, j] = scores.swapaxes(1, 2)
-            np.maximum(table, triples[0] + triples[1], out=table)
-            np.maximum(table[:, :, i], (triples[:, 0] + triples[:, 1]).max(2), out=table[:, :, i])
-            table[:, :, :, i] = table[:, :, i].swapaxes(0, 1)
-            yield self._plan(table, i, i + 1, 2)
-        yield self._plan(table, width - 2, width, 2)
+            scores = np.array([self._stumps(inside), outside])
+            np.maximum(table[..., later], scores[0] + scores[1], out=table[..., later])
+            np.maximum(table[..., own], pairs.splits(scores, i + 1).max(-2), out=table[..., own])
+            yield self._deep_plan(total, pairs.splits(table, 0), 2)
 
-    def _plan(self, table: Array, low: int, high: int, rest: int) -> Plan:
-        """The best root from low to high, given the scores of the cells under each two tests."""
-        seconds = table[:, 0, low:high] + table[:, 1, low:high]
-        best = seconds.max(2)
-        scores = best[0] + best[1]
+    def _plan(self, total: int, scores: Array, start: int, rest: int) -> Plan:
         root = int(scores.argmax())
-        return Plan(self._errors(scores[root]), (low + root, *seconds[:, root].argmax(1).tolist()), rest)
+        return Plan((total - int(scores[root])) // (2 if self.signed else 1), [start + root], rest)
 
-    def _errors(self, score: int) -> int:
-        return (self.total - int(score)) // (2 if self.signed else 1)
+    def _deep_plan(self, total: int, splits: Array, rest: int) -> Plan:
+        sides = splits.max(1)
+        plan = self._plan(total, sides[0] + sides[1], 0, rest)
+        plan.tests.extend(splits[:, :, plan.tests[0]].argmax(1).tolist())
+        return plan
 
     def _splits(self, sums: Array) -> Array:
-        """The score of each last test. Overwrites `sums`."""
+        """The score of each last test. May overwrite `sums`."""
         scores: Array
         if self.signed:
             scores = np.abs(sums, out=sums)[..., 0, :, :]
@@ -138,56 +122,101 @@ class Kernel:
         return scores
 
     def _stumps(self, sums: Array) -> Array:
-        scores: Array = self._splits(sums if sums.ndim > 3 else sums.copy()).max(-2)
+        scores: Array = self._splits(sums).max(-2)
         return scores
 
-    def _runs(self, labels: Rows, by_label: bool) -> Iterator[tuple[int, int, int]]:
-        """Cuts rows into blocks, each of one label if asked, and watches the clock."""
-        edges = np.searchsorted(labels, np.arange(labels[-1] + 2)).tolist() if by_label else [0, len(labels)]
+    def _watch(self) -> None:
+        if self.clock.expired():
+            raise OutOfTimeError
+
+    def _runs(self, rows: Rows, by_label: bool) -> Iterator[tuple[int, Rows]]:
+        """Cuts rows into blocks, each of one label if asked."""
+        edges = self.labels[rows].searchsorted(np.arange(self.labels[-1] + 2)) if by_label else [0, len(rows)]
         step = max(1, BLOCK // 4 // self.width)
         for label, (low, high) in enumerate(pairwise(edges)):
             for start in range(low, high, step):
-                if self.clock.expired():
-                    raise OutOfTimeError
-                yield label, start, min(start + step, high)
+                self._watch()
+                yield label, rows[start : min(start + step, high)]
+
+    def _code(self, rows: Rows) -> tuple[Array, Array]:
+        """The rows' answers, as 0 or 1 after a constant test, and their weighted codes as last tests."""
+        answers = np.ones((len(rows), self.width + 1), self.real)
+        answers[:, 1:] = self.tests.take(rows, 1).T
+        weights = self.weights[rows, None]
+        codes = answers * (2 * weights if self.signed else weights)
+        if self.signed:
+            codes -= weights
+        return answers, codes
+
+    @cached_property
+    def _coded(self) -> tuple[Array, Array]:
+        return self._code(self.rows)
 
     def _blocks(self, rows: Rows) -> Iterator[tuple[int, Array, Array]]:
-        """A channel, its rows' answers as 0 or 1 after a constant test, and their weighted codes."""
-        for channel, start, stop in self._runs(self.labels[rows], by_label=not self.signed):
-            block = rows[start:stop]
-            answers = np.ones((len(block), self.width + 1), self.real)
-            answers[:, 1:] = self.tests.take(block, 1).T
-            codes = 2 * answers - 1 if self.signed else answers
-            yield channel, answers, codes * self.weights[block, None]
+        for channel, block in self._runs(rows, by_label=not self.signed):
+            if self.tests.size > BLOCK:
+                yield channel, *self._code(block)
+            elif len(block) == len(self.rows):
+                yield channel, *self._coded
+            else:
+                yield channel, self._coded[0].take(block, 0), self._coded[1].take(block, 0)
 
-    def _single_sums(self, low: int, high: int) -> Array:
+    def _single_sums(self, rows: Rows, low: int, high: int) -> Array:
+        """The sums on the True side of the tests from low to high, where 0 is the constant test."""
         sums = np.zeros((self.channels, self.width + 1, min(high, self.width + 1) - low), self.real)
-        for channel, answers, codes in self._blocks(self.rows):
+        for channel, answers, codes in self._blocks(rows):
             sums[channel] += codes.T @ answers[:, low:high]
         return sums.astype(self.whole)
 
     def _cells(self, rows: Rows, whole: Array, singles: Array, first: Rows, second: Rows) -> Array:
-        """The sums of each pair's four cells, given those of all the rows and of each test's True side."""
-        cells = np.zeros((2, 2, self.channels, self.width + 1, len(first)), self.whole)
-        low, high = int(first[0]), int(first[-1]) + 1
+        """The sums of each pair's four cells, given those of the rows and of the last tests' True sides."""
+        cells = np.empty((2, 2, self.channels, self.width + 1, len(first)), self.whole)
+        both = cells[0, 0]
+        both.fill(0)
+        leaders = range(first[0], first[-1] + 1)
         for channel, answers, codes in self._blocks(rows):
-            both = cells[0, 0, channel]
-            if len(answers) * len(first) <= min(BLOCK, 4000 * (high - low)):
+            if len(answers) * len(first) <= min(BLOCK, TURN * len(leaders)):
                 lines = np.ascontiguousarray(answers.T[1:])
-                both += (codes.T @ (lines[first] * lines[second]).T).astype(self.whole)
+                both[channel] += (codes.T @ (lines.take(first, 0) * lines.take(second, 0)).T).astype(
+                    self.whole
+                )
                 continue
             # The True side of a test is its minority, so most rows are left out of each product.
-            start = 0
-            for j in range(low, high):
-                if self.clock.expired():
-                    raise OutOfTimeError
-                chosen = answers[:, j + 1].nonzero()[0]
-                product = codes.take(chosen, 0).T @ answers.take(chosen, 0)[:, j + 2 :]
-                both[:, start : start + product.shape[1]] += product.astype(self.whole)
-                start += product.shape[1]
-        np.subtract(singles.take(first, 2), cells[0, 0], out=cells[0, 1])
-        np.subtract(singles.take(second, 2), cells[0, 0], out=cells[1, 0])
-        np.subtract(whole, cells[0, 0], out=cells[1, 1])
-        cells[1, 1] -= cells[0, 1]
-        cells[1, 1] -= cells[1, 0]
+            products = []
+            for j in leaders:
+                self._watch()
+                chosen = (answers[:, j + 1] > 0).nonzero()[0]
+                products.append(codes.take(chosen, 0).T @ answers.take(chosen, 0)[:, j + 2 :])
+            both[channel] += np.concatenate(products, 1, dtype=self.whole, casting="unsafe")
+        skipped = self.width - singles.shape[2]
+        np.subtract(singles.take(first - skipped, 2), both, out=cells[0, 1])
+        seconds = singles.take(second - skipped, 2)
+        np.subtract(seconds, both, out=cells[1, 0])
+        np.subtract(whole - seconds, cells[0, 1], out=cells[1, 1])
         return cells
+
+
+class _Pairs:
+    """The pairs first < second of tests, in lexicographic order."""
+
+    def __init__(self, width: int) -> None:
+        self.width = width
+        tests = np.arange(width)
+        self.first, self.second = (tests[:, None] < tests).nonzero()
+        self.starts = self.first.searchsorted(np.arange(width + 1)).tolist()
+        count = len(self.first)
+        self.places = np.full((width, width), 2 * count)
+        self.places[self.second, self.first] = np.arange(count)
+        self.places[self.first, self.second] = np.arange(count, 2 * count)
+
+    def led_by(self, low: int, high: int) -> slice:
+        return slice(self.starts[low], self.starts[min(high, self.width)])
+
+    def splits(self, scores: Array, low: int) -> Array:
+        """Given cell scores for the tests from low on, [..., s, k, j] scores side s of j split by k."""
+        count = len(self.first)
+        start = count - scores.shape[-1]
+        sums = np.zeros((*scores.shape[:-2], 2 * count + 1), scores.dtype)
+        np.add(scores[..., 0, :], scores[..., 1, :], out=sums[..., start:count])
+        np.add(scores[..., 0, :, :], scores[..., 1, :, :], out=sums[..., count + start : -1])
+        return sums.take(self.places[low:, low:], -1)
