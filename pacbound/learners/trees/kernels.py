@@ -24,7 +24,7 @@ Rows = NDArray[np.intp]
 # The most elements in one working array, which bounds both memory and the time between looks at the clock.
 BLOCK = 1 << 22
 # The elements that numpy handles in the time that one turn of a Python loop over small products takes.
-TURN = 4000
+TURN = 12000
 
 
 class OutOfTimeError(Exception):
