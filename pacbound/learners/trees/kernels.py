@@ -175,7 +175,7 @@ class Kernel:
         both.fill(0)
         leaders = range(first[0], first[-1] + 1)
         for channel, answers, codes in self._blocks(rows):
-            if len(answers) * len(first) <= min(BLOCK, TURN * len(leaders)):
+            if len(answers) * len(first) <= min(BLOCK // 16, TURN * len(leaders)):
                 lines = np.ascontiguousarray(answers.T[1:])
                 both[channel] += (codes.T @ (lines.take(first, 0) * lines.take(second, 0)).T).astype(
                     self.whole
