@@ -1,0 +1,68 @@
+"""The result of `bound`."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+from pacbound.bounds.theorem import Theorem
+from pacbound.exact.figures import Figure
+from pacbound.result import UNLISTED, Record, Result, latex_text
+
+
+def as_number(value: int | Figure, up: bool = True) -> int | float | None:
+    """The value for a program to compute with; None beyond a double's range."""
+    if isinstance(value, int):
+        return value if value.bit_length() < 1024 else None
+    return value.double(up)
+
+
+@dataclass(frozen=True)
+class Reading(Record):
+    """What one theorem says. `note` is the learner that it covers, the flags that give it, or why it declines."""
+
+    theorem: str
+    value: int | float | None
+    value_text: str | None
+    kind: str = "sufficient"
+    note: str | None = None
+
+    @classmethod
+    def of(cls, theorem: Theorem, value: int | Figure, note: str | None = None) -> Self:
+        kind = "necessary" if theorem.lower else "one algorithm" if theorem.covers else "sufficient"
+        return cls(theorem.name, as_number(value, not theorem.lower), str(value), kind, note)
+
+
+@dataclass(frozen=True)
+class Bound(Result):
+    solved_for: str
+    value: int | float | None
+    value_text: str
+    theorem: str | None
+    guarantee: str
+    statement: str
+    m: int | None
+    eps: float | None
+    delta: float | None
+    vacuous: bool = False
+    formula: str | None = None
+    source: str | None = None
+    errors: int | None = None
+    tightest: Reading | None = None
+    necessary: Reading | None = None
+    one_algorithm: Reading | None = None
+    alternatives: tuple[Reading, ...] = ()
+    theorems: tuple[Reading, ...] = ()
+    m_not_vacuous: int | None = None
+    holds: bool | None = None
+    max_log2_size: float | None = None
+    max_vcdim: int | None = None
+    errors_allowed: int | None = None
+    efficiency: str | None = None
+    working: tuple[str, ...] = ()
+    explanation: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
+    latex: str | None = None
+    headline: str = field(default="", metadata=UNLISTED, repr=False)
+
+    def _repr_latex_(self) -> str:
+        headline = rf"\text{{{latex_text(self.headline)}}}"
+        return rf"$${self.latex} \qquad {headline}$$" if self.latex else f"$${headline}$$"

@@ -1,0 +1,110 @@
+"""Upper bounds for a finite class."""
+
+from flint import fmpq
+
+from pacbound.bounds.question import ERROR, EXCESS, TWO_SIDED, Question
+from pacbound.bounds.theorem import FINITE, NO_TRAINING_ERRORS, Condition, theorem
+from pacbound.exact.balls import Balls, Number
+from pacbound.exact.math import Math, R
+from pacbound.exact.tails import binomial_tail
+
+BLUMER = "Blumer, Ehrenfeucht, Haussler and Warmuth 1987"
+
+
+def chernoff(math: Balls, m: int, rate: fmpq, eps: fmpq) -> Number:
+    """exp(-m kl(rate, eps)) for eps above the rate, else 1. As a product of powers it can tie exactly."""
+    if eps <= rate:
+        return math.number(1)
+    right = math.power((1 - eps) / (1 - rate), m * (1 - rate))
+    return right * math.power(eps / rate, m * rate) if rate else right
+
+
+@theorem(gives="m", guarantee=ERROR, requires=[FINITE, NO_TRAINING_ERRORS], textbook=True, source=BLUMER)
+def blumer(math: Math[R], log_size: R, eps: R, delta: R) -> R:
+    """A rule with error above eps survives m examples with probability below exp(-eps m), and a union bound
+    multiplies that by the number of rules."""
+    return (log_size + math.log(1 / delta)) / eps
+
+
+@theorem(gives="delta", guarantee=ERROR, requires=[FINITE, NO_TRAINING_ERRORS], below_one=True, source=BLUMER)
+def blumer_exact(math: Math[R], size: R, m: R, eps: R) -> R:
+    """The argument of blumer, without the step from (1-eps)^m to exp(-eps m)."""
+    return size * math.power(1 - eps, m)
+
+
+@theorem(
+    gives="delta",
+    guarantee=ERROR,
+    requires=[FINITE],
+    below_one=True,
+    statement="delta >= H Bin(k; m, eps)",
+    source="Langford 2005",
+)
+def binomial(math: Balls, size: Number, q: Question) -> Number:
+    """A fixed rule's mistakes are binomial, so one with error above eps makes at most k with probability at
+    most Bin(k; m, eps). For one rule this is the one-sided Clopper-Pearson limit."""
+    return size * binomial_tail(math, q.mistakes, q.m, q.eps)
+
+
+@theorem(
+    gives="delta",
+    guarantee=ERROR,
+    requires=[FINITE],
+    below_one=True,
+    statement="delta >= H exp(-m kl(T, eps)), with eps > T",
+    source="Chernoff 1952",
+)
+def kl(math: Balls, size: Number, q: Question) -> Number:
+    """Proof. Let X count the mistakes of a rule with true error p >= eps > T. For 0 < s <= 1, Markov's
+    inequality gives P(X <= Tm) <= E[s^X] / s^(Tm) = ((1 - p + ps) / s^T)^m, which only grows when p is lowered
+    to eps. The choice s = T(1-eps) / (eps(1-T)) makes it exp(-m kl(T, eps)); for T = 0, let s tend to 0. A
+    union bound over the H rules ends the proof."""
+    return size * chernoff(math, q.m, q.mistake_rate, q.eps)
+
+
+@theorem(gives="m", guarantee=TWO_SIDED, requires=[FINITE], textbook=True, source="Hoeffding 1963")
+def hoeffding(math: Math[R], log_size: R, sides: int, eps: R, delta: R) -> R:
+    """One rule's training error falls short of its true error by more than eps with probability at most
+    exp(-2 m eps^2). A union bound covers H rules, and both sides of each if the guarantee is two-sided; for
+    one side, 2/delta becomes 1/delta."""
+    return (log_size + math.log(sides / delta)) / (2 * eps**2)
+
+
+@theorem(gives="m", guarantee=EXCESS, requires=[FINITE], textbook=True, source="from Hoeffding 1963")
+def erm(math: Math[R], log_size: R, eps: R, delta: R) -> R:
+    """Proof. Fix a best rule, and a rival whose true error is more than eps higher. The rival's loss minus the
+    best rule's lies in [-1, 1] and has mean above eps. ERM can pick the rival only if the average of that
+    difference is at most 0, which by Hoeffding's inequality has probability at most exp(-m eps^2 / 2). There
+    are fewer than H rivals."""
+    return 2 * (log_size + math.log(1 / delta)) / eps**2
+
+
+@theorem(
+    gives="m",
+    guarantee=EXCESS,
+    requires=[FINITE],
+    textbook=True,
+    source="Shalev-Shwartz and Ben-David 2014, Corollary 4.6",
+)
+def erm_uniform(math: Math[R], log_size: R, eps: R, delta: R) -> R:
+    """If every rule's training error is within eps/2 of its true error, ERM is within eps of the best."""
+    return 2 * (log_size + math.log(2 / delta)) / eps**2
+
+
+@theorem(
+    gives="delta",
+    guarantee=EXCESS,
+    requires=[FINITE, Condition("more than one rule", lambda q: not q.hypotheses.is_single_rule)],
+    below_one=True,
+    source="from Chernoff 1952",
+)
+def erm_chernoff(math: Math[R], size: R, m: R, eps: R) -> R:
+    """Proof. A rival's loss minus the best rule's is +1 with probability p and -1 with probability q, where
+    e = p - q > eps. The sum of m such differences is at most 0 with probability at most f^m, where
+    f = min over s of (1 - p - q + ps + q/s) = 1 - (sqrt p - sqrt q)^2. With u = p + q, the square is
+    u - sqrt(u^2 - e^2), which falls as u rises to 1. So f <= sqrt(1 - e^2) < sqrt(1 - eps^2), and there are at
+    most H - 1 rivals."""
+    return (size - 1) * math.power(1 - eps**2, m / 2)
+
+
+THEOREMS = (blumer, blumer_exact, binomial, kl, hoeffding, erm, erm_uniform, erm_chernoff)

@@ -1,0 +1,85 @@
+"""Decimals with a fixed number of significant digits and an exponent of any size."""
+
+from math import inf, nextafter
+from typing import NamedTuple
+
+from flint import arb, ctx, fmpq
+
+
+class Figure(NamedTuple):
+    """digits * 10^exponent. A rounded figure keeps its trailing zeros, and an exact one has none."""
+
+    digits: int
+    exponent: int
+
+    def is_short(self) -> bool:
+        return abs(self.exponent) < 13_000
+
+    def rational(self) -> fmpq:
+        if self.exponent < 0:
+            return fmpq(self.digits, 10**-self.exponent)
+        return fmpq(self.digits * 10**self.exponent)
+
+    def ball(self) -> arb:
+        if abs(self.exponent) < 100:
+            return arb(self.rational())
+        with ctx.workprec(ctx.prec + self.exponent.bit_length()):
+            return self.digits * arb(10) ** self.exponent
+
+    def decade(self) -> int:
+        """The floor of the common logarithm."""
+        return len(str(self.digits)) - 1 + self.exponent
+
+    def key(self) -> tuple[bool, int, str]:
+        """Sorts figures by value."""
+        return self.digits > 0, self.decade(), str(self.digits).rstrip("0")
+
+    def trimmed(self) -> "Figure":
+        text = str(self.digits)
+        kept = text.rstrip("0")
+        return Figure(int(kept), self.exponent + len(text) - len(kept)) if kept else ZERO
+
+    def double(self, up: bool) -> float | None:
+        """A float whose shortest text is on the safe side of this figure; None beyond a double's range."""
+        if self.digits and not -307 <= self.decade() <= 307:
+            return None
+        nearest = float(str(self))
+        return nearest if self.digits < 10**15 else nextafter(nearest, inf if up else 0)
+
+    def __str__(self) -> str:
+        text, decade = str(self.digits), self.decade()
+        if decade < -4 or (self.exponent > 0 and decade > 5):
+            return f"{text[0]}.{text[1:]}".rstrip(".") + f"e{decade:+03d}"
+        if self.exponent >= 0:
+            return text + "0" * self.exponent
+        text = text.zfill(1 - self.exponent)
+        return f"{text[: self.exponent]}.{text[self.exponent :]}"
+
+
+ZERO, ONE = Figure(0, 0), Figure(1, 0)
+
+
+class Grid:
+    """Numbers every positive figure of a given length in order; position 0 is the figure 1."""
+
+    def __init__(self, digits: int) -> None:
+        self.digits = digits
+        self.first: int = 10 ** (digits - 1)
+        self.per_decade = 9 * self.first
+
+    def figure(self, position: int) -> Figure:
+        decade, offset = divmod(position, self.per_decade)
+        return Figure(self.first + offset, decade - self.digits + 1)
+
+    def near(self, log: arb) -> int:
+        """The position of a figure close to exp(log). Only a guess: the caller confirms it."""
+        decades = (log / arb.const_log10()).mid()
+        decade = floor(decades)
+        mantissa = ((decades - decade) * arb.const_log10()).exp() * self.first
+        return decade * self.per_decade + floor(mantissa.mid()) - self.first + 1
+
+
+def floor(point: arb) -> int:
+    """The floor of a ball with no radius, such as an end or the middle of another."""
+    mantissa, exponent = map(int, point.man_exp())
+    return mantissa << exponent if exponent >= 0 else mantissa >> min(-exponent, mantissa.bit_length() + 1)

@@ -1,0 +1,65 @@
+"""What every public function returns: a frozen record that turns into JSON data and displays in a notebook."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+# Marks a field that serves the text report or further computation, and stays out of JSON.
+UNLISTED = {"listed": False}
+
+_LATEX_ESCAPES = str.maketrans(
+    {character: "\\" + character for character in "#$%&_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "[": "{[}",
+        "]": "{]}",
+    }
+)
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelled out, so that a cell cannot steer a terminal."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def latex_text(text: str) -> str:
+    return printable(text).translate(_LATEX_ESCAPES)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Record):
+        return value.as_dict()
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    return [_plain(item) for item in value] if isinstance(value, tuple | list) else value
+
+
+@dataclass(frozen=True)
+class Record:
+    def as_dict(self) -> dict[str, Any]:
+        """The fields that `--format json` prints."""
+        return {
+            "class" if each.name == "class_name" else each.name: _plain(getattr(self, each.name))
+            for each in fields(self)
+            if each.metadata.get("listed", True)
+        }
+
+
+@dataclass(frozen=True)
+class Result(Record):
+    notes: tuple[str, ...] = field(default=(), kw_only=True)  # the command line sends these to stderr
+
+    def summary(self) -> dict[str, Any]:
+        """The single values among the fields."""
+        return {key: value for key, value in self.as_dict().items() if not isinstance(value, list | dict | None)}
+
+    def _repr_latex_(self) -> str:
+        rows = (
+            rf"\text{{{latex_text(key)}}} & \text{{{latex_text(str(value))}}}"
+            for key, value in self.summary().items()
+        )
+        return r"$$\begin{array}{ll}" + r" \\ ".join(rows) + r"\end{array}$$"
