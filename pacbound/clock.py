@@ -4,6 +4,9 @@ from collections.abc import Callable
 from math import inf
 from time import monotonic
 
+from pacbound.errors import PacboundError
+from pacbound.exact.numbers import Given, read_number
+
 Progress = Callable[[str], None]
 
 
@@ -27,3 +30,10 @@ class Clock:
     def report(self, state: str) -> None:
         if self._progress:
             self._progress(state)
+
+
+def clock_for(time_limit: Given, progress: Progress | None = None) -> Clock:
+    seconds = read_number(time_limit, "--time-limit")
+    if seconds < 0:
+        raise PacboundError("--time-limit is a number of seconds and cannot be negative")
+    return Clock(float(min(seconds, 10**12)), progress)

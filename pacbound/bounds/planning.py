@@ -6,10 +6,9 @@ from pacbound.bounds.question import Question
 from pacbound.bounds.solver import holds, solve
 from pacbound.bounds.theorem import Theorem
 from pacbound.bounds.theorems.finite import binomial
-from pacbound.classes.hypotheses import Hypotheses
+from pacbound.classes.hypotheses import Hypotheses, OfSize
 from pacbound.errors import PacboundError
-from pacbound.exact.balls import Balls, Number
-from pacbound.exact.expression import Expression
+from pacbound.exact.balls import Balls
 from pacbound.exact.figures import ZERO, Figure
 from pacbound.exact.search import Sides, compare, extreme_figure, extreme_whole
 from pacbound.exact.tails import binomial_tail
@@ -17,24 +16,17 @@ from pacbound.exact.tails import binomial_tail
 MOST_ERRORS_ALLOWED = 10**6
 
 
-class OfBits(Hypotheses):
-    """A class of 2^bits rules, for a real number of bits."""
-
-    def __init__(self, bits: Figure) -> None:
-        super().__init__(Expression("1", "--bits"), size_is_exact=False)
-        self._bits = bits
-
-    def _count(self, math: Balls, textbook: bool) -> Number:
-        return math.power(2, math.number(self._bits))
+def of_bits(bits: Figure) -> Hypotheses:
+    return OfSize(lambda math: math.power(2, math.number(bits)))
 
 
 def most_bits(theorem: Theorem, question: Question, digits: int) -> Figure | None:
     """The largest lg|H| for which the theorem proves the question."""
-    if not holds(theorem, question._replace(hypotheses=OfBits(ZERO))):
+    if not holds(theorem, question._replace(hypotheses=of_bits(ZERO))):
         return None
 
     def sides(math: Balls, bits: Figure) -> Sides:
-        return theorem.sides(math, question._replace(hypotheses=OfBits(bits)))
+        return theorem.sides(math, question._replace(hypotheses=of_bits(bits)))
 
     # No theorem affords more bits than it has examples, unless eps is nearly 1.
     decades = (-30, len(str(question.m)) + 5)

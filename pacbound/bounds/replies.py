@@ -198,7 +198,7 @@ def affordable(question: Question, wishes: Wishes) -> Bound:
         theorem = theorem_named(wishes.theorem) if wishes.theorem else default_theorem(asked)
         return [] if theorem.declines(asked) or theorem.lower or theorem.covers else [theorem]
 
-    by_size, by_dimension = covering(planning.OfBits(Figure(1, 0))), covering(Hypotheses(vc=1))
+    by_size, by_dimension = covering(planning.of_bits(Figure(1, 0))), covering(Hypotheses(vc=1))
     if not by_size + by_dimension:
         raise PacboundError(f"{wishes.theorem} cannot size a class for this guarantee; leave out --theorem")
     sizes = [(bits, each) for each in by_size if (bits := planning.most_bits(each, question, wishes.digits))]

@@ -1,5 +1,6 @@
 """One hypothesis class as the theorems see it: its size, VC dimension and growth, as far as they are known."""
 
+from collections.abc import Callable
 from functools import cache, cached_property
 
 from flint import arb, ctx, fmpq
@@ -136,6 +137,17 @@ class Hypotheses:
                 raise PacboundError(f"--size counts rules and must be at least 1; got {self.size_text[:40]}")
             if not size.log() < 2**MOST_SIZE_BITS:
                 raise PacboundError("the class is too large: ln of its size may have at most 1,200 digits")
+
+
+class OfSize(Hypotheses):
+    """At most so many rules, for a size that is computed and need not be whole."""
+
+    def __init__(self, size: Callable[[Balls], Number]) -> None:
+        super().__init__(formula("1"), size_is_exact=False)
+        self._size = size
+
+    def _count(self, math: Balls, textbook: bool) -> Number:
+        return self._size(math)
 
 
 class Named(Hypotheses):

@@ -143,3 +143,7 @@ def percent(value: fmpq | Figure) -> str:
 
 def read_digits(given: Given) -> int:
     return read_whole(given, "--digits", 1, 100)
+
+
+def read_seed(given: Given) -> int:
+    return read_whole(given, "--seed", most=10**30)

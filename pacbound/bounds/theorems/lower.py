@@ -63,7 +63,7 @@ def light_points(vcdim: int, eps: fmpq, j: int) -> int:
     return min(vcdim - 1, int((j / eps).ceil()) - 1)
 
 
-def _wrong_on(math: Balls, j: int, n: int, m: int, eps: fmpq) -> Number:
+def wrong_on(math: Balls, j: int, n: int, m: int, eps: fmpq) -> Number:
     """The chance of being wrong on j or more of n light points, by inclusion and exclusion."""
     with ctx.workprec(ctx.prec + n):  # the terms reach 2^n and cancel
         total, mass = math.number(0), math.number(eps / j)
@@ -88,7 +88,7 @@ def hardest(math: Balls, vcdim: int, m: int, eps: fmpq) -> tuple[Number, int]:
 
     @cache
     def bound(j: int) -> Number:
-        return _wrong_on(math, j, light_points(vcdim, eps, j), m, eps)
+        return wrong_on(math, j, light_points(vcdim, eps, j), m, eps)
 
     def height(j: int) -> arb:
         return arb(bound(j)).mid()

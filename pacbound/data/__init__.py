@@ -1,0 +1,1 @@
+"""From a file, as its owner saved it, to typed columns."""

@@ -1,0 +1,199 @@
+"""A table, from a file, a stream or Python data. Every command reads through `read_table`."""
+
+import csv
+import io
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from typing import Any, TextIO
+
+import numpy as np
+
+from pacbound.data.cells import fold, tidy
+from pacbound.data.columns import RawColumn
+from pacbound.data.layout import SEPARATORS, Options, find_layout
+from pacbound.data.reader import Store, read_rows
+from pacbound.errors import PacboundError, unknown
+
+HEAD_ROWS = 200
+_TOTALS = ("total", "totals", "grand total", "sum")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[RawColumn, ...]
+    has_header: bool
+    description: str
+    notes: tuple[str, ...] = ()
+    text: Sequence[Sequence[str]] = ()  # the rows as they were written, under their header, if asked for
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].lines)
+
+    def named(self, name: str) -> RawColumn | None:
+        """The column of exactly that name, or else the one that has it in another case."""
+        exact = [column for column in self.columns if column.name == tidy(name)]
+        found = exact or [column for column in self.columns if fold(column.name) == fold(name)]
+        if len(found) > 1:
+            positions = " and ".join(str(column.position) for column in found)
+            raise PacboundError(f"columns {positions} are both called {name!r}; rename one, or give its position")
+        return found[0] if found else None
+
+    def find(self, column: str | int, flag: str) -> RawColumn:
+        """A column by name or by 1-based position."""
+        found = None if isinstance(column, int) else self.named(column)
+        found = found or next((each for each in self.columns if str(each.position) == str(column).strip()), None)
+        if found is None:
+            raise unknown(f"column for {flag} called", str(column), [each.name for each in self.columns])
+        return found
+
+    def find_all(self, columns: str | Iterable[str | int], flag: str) -> list[RawColumn]:
+        """Each item is a column, or else several with commas between."""
+        found = []
+        for item in [columns] if isinstance(columns, str) else columns:
+            parts = item.split(",") if isinstance(item, str) and not self.named(item) else [item]
+            found += [self.find(part, flag) for part in parts]
+        return found
+
+    def label(self, column: str | int | None, apart_from: Sequence[RawColumn] = ()) -> RawColumn:
+        if column is not None:
+            return self.find(column, "--label")
+        names = ("label", "target", "class") if self.named("x") else ("label", "target", "class", "y")
+        last = [each for each in self.columns if each not in apart_from] or self.columns
+        return next(filter(None, map(self.named, names)), last[-1])
+
+
+def _check_rows(table: Table) -> None:
+    """Refuses rows that a spreadsheet or `cat` leaves among the data, and that would pass for examples."""
+    worded = [column for column in table.columns if column.store.codebook]
+    for column in worded:
+        codes, texts = column.store.array(), list(column.store.codebook or ())
+        if fold(texts[codes[-1]]).rstrip(":") in _TOTALS and np.count_nonzero(codes == codes[-1]) == 1:
+            raise PacboundError(f"line {column.lines[-1]} is a row of totals, not an example; remove it")
+    if table.has_header and len(worded) == len(table.columns) > 1:
+        repeated = np.ones(table.rows, bool)
+        for column in worded:
+            is_name = np.array([tidy(text) == column.name for text in column.store.codebook or ()])
+            repeated &= is_name[column.store.array()]
+        if repeated.any():
+            raise PacboundError(f"line {worded[0].lines[repeated.argmax()]} repeats the header; remove it")
+
+
+def _from_stream(stream: TextIO, options: Options, expected: Iterable[str], presume_data: bool, keep: bool) -> Table:
+    head: list[str] = []
+    filled = 0
+    while filled < HEAD_ROWS and (line := stream.readline()):
+        head.append(line if head else line.removeprefix("\ufeff"))
+        filled += bool(line.strip(",;| \t\r\n"))
+    if head and head[0].count("\0") > len(head[0]) // 4:
+        raise PacboundError("the file is not plain UTF-8 text; save it as CSV, or give --encoding utf-16")
+    layout = find_layout(head, options, expected, presume_data)
+    kept: list[list[str]] = []
+    stores, lines = read_rows(head, stream, layout, kept if keep else None)
+    if not len(lines):
+        raise PacboundError("the table has a header but no rows; add some, or give --no-header if that line is one")
+    options, names = replace(options, header=layout.header is not None), layout.header or [""] * layout.width
+    columns = [
+        RawColumn(name or f"x{j + 1}", j + 1, bool(name), store, lines, options)
+        for j, (name, store) in enumerate(zip(names, stores, strict=True))
+        if name or any(row[j].strip() for row in layout.sample if j < len(row)) or not _is_void(store)
+    ]
+    text = [[column.name for column in columns], *([row[c.position - 1] for c in columns] for row in kept)]
+    separator = SEPARATORS.get(layout.dialect.separator, repr(layout.dialect.separator))
+    table = Table(
+        tuple(columns),
+        bool(options.header),
+        f"{separator}-separated, {'with a' if options.header else 'no'} header",
+        (f"skipped {layout.titles} line(s) above the table as a title",) if layout.titles else (),
+        text,
+    )
+    _check_rows(table)
+    return table
+
+
+def _is_void(store: Store) -> bool:
+    return store.codebook is None and bool(np.isnan(store.array()).all())
+
+
+def _store_of(values: Any) -> Store:
+    array = np.asarray(values) if hasattr(values, "dtype") else np.fromiter(values, object)
+    if array.ndim != 1:
+        raise PacboundError("each column, and y, must be a flat sequence with one value for each row")
+    store = Store()
+    if array.dtype.kind in "biuf" and not np.isinf(array).any():
+        store.add(array.view(np.int8) if array.dtype.kind == "b" else array.astype(np.float64))
+    else:
+        store.add_text(["" if value is None else str(value) for value in array.tolist()])
+    return store
+
+
+def _from_python(data: Any, options: Options) -> Table:
+    has_names = isinstance(data, Mapping) or hasattr(data, "columns")
+    if has_names:
+        named = [(str(name), values) for name, values in data.items()]
+    else:
+        array = data if isinstance(data, np.ndarray) else np.array(data, object)
+        if array.ndim not in (1, 2) or (array.size and isinstance(array.flat[0], list | tuple | dict)):
+            raise PacboundError("the data must be a path, a mapping of columns, or rows of equal length")
+        named = [(f"x{j}", values) for j, values in enumerate(np.atleast_2d(array.T), 1)]
+    stores = [_store_of(values) for _, values in named]
+    lengths = {len(store.array()) for store in stores}
+    if len(lengths) != 1 or 0 in lengths:
+        raise PacboundError("the data must have at least one row, and columns of equal length")
+    lines = np.arange(1, lengths.pop() + 1, dtype=np.int32)
+    columns = (
+        RawColumn(tidy(name), j, True, store, lines, options)
+        for j, ((name, _), store) in enumerate(zip(named, stores, strict=True), 1)
+    )
+    return Table(tuple(columns), has_names, "Python data")
+
+
+def with_column(table: Table, name: str, values: Any) -> Table:
+    """The table with one more column, given as a sequence."""
+    last, store = table.columns[-1], _store_of(values)
+    if len(store.array()) != table.rows:
+        raise PacboundError(f"y has {len(store.array())} values for {table.rows} rows; give one for each")
+    while table.named(name):
+        name += "_"
+    added = RawColumn(name, last.position + 1, True, store, last.lines, last.options)
+    return replace(table, columns=(*table.columns, added))
+
+
+def read_table(
+    source: Any,
+    options: Options,
+    expected: Iterable[object] = (),
+    *,
+    presume_data: bool = False,
+    keep_text: bool = False,
+) -> Table:
+    """`source` is a path, an open file, a data frame, a mapping of columns or a sequence of rows."""
+    if options.decimal not in (None, ".", ","):
+        raise PacboundError("--decimal is the mark before the decimals: a point or a comma")
+    if not isinstance(source, str | os.PathLike | io.IOBase):
+        return _from_python(source, options)
+    names = [name for name in expected if isinstance(name, str)]
+    try:
+        with ExitStack() as stack:
+            stream: Any = source
+            if not isinstance(source, io.IOBase):
+                stream = stack.enter_context(open(source, encoding=options.encoding, newline=""))
+            elif not isinstance(source, io.TextIOBase):
+                stream = io.TextIOWrapper(stream, options.encoding, newline="")
+                stack.callback(stream.detach)
+            return _from_stream(stream, options, names, presume_data, keep_text)
+    except OSError as error:
+        raise PacboundError(f"cannot read {error.filename or 'the input'}: {error.strerror}; check the path") from None
+    except UnicodeError:
+        raise PacboundError(
+            f"the file is not {options.encoding.removesuffix('-sig')} text; save it as CSV UTF-8, or name its "
+            "encoding, as in --encoding cp1252 or --encoding utf-16"
+        ) from None
+    except LookupError as error:
+        if type(error) is not LookupError:
+            raise
+        raise PacboundError(f"--encoding {options.encoding!r} is unknown; try utf-8, cp1252 or utf-16") from None
+    except csv.Error as error:
+        raise PacboundError(f"the table cannot be split into cells ({error}); look for an unclosed quote") from None

@@ -1,0 +1,78 @@
+"""Decision lists by Rivest's algorithm, and k-term DNF by greedy cover."""
+
+import numpy as np
+
+from pacbound.classes import named
+from pacbound.clock import Clock
+from pacbound.learners.annealing import Annealer, Limits, Step, certificate_estimate, fewest_errors
+from pacbound.learners.codes import Code, uniform_or_code
+from pacbound.learners.elimination import normal_form
+from pacbound.learners.examples import Examples, Fit, Price
+from pacbound.learners.pool import MOST_BYTES, Pool, count, pack, split_pool, terms_bytes, terms_of
+from pacbound.learners.rules import DecisionList, Formula
+
+
+def rivest(examples: Examples, pool: Pool, k: int, clock: Clock) -> list[Step] | None:
+    """A list that fits, if there is one: any term whose remaining rows share a label is a safe next step."""
+    terms = terms_of(pool.bits, k)
+    left = np.array([pack(examples.y == label) for label in range(len(examples.labels))])
+    steps: list[Step] = []
+    while np.count_nonzero(left.any(axis=1)) > 1:
+        sizes = np.array([count(terms.bits & rows) for rows in left])
+        pure = sizes.max(axis=0) * (np.count_nonzero(sizes, axis=0) == 1)
+        if not pure.any() or clock.expired():
+            return None
+        chosen = int(pure.argmax())
+        steps.append((tuple(i for i in terms.members[chosen].tolist() if i >= 0), int(sizes[:, chosen].argmax())))
+        left &= ~terms.bits[chosen]
+    return steps
+
+
+def _pool(examples: Examples, k: int) -> Pool:
+    """As many cuts as leave room for every term."""
+    for most in (2000, 250, 32, 8):
+        pool = split_pool(examples, most).with_opposites(examples)
+        if terms_bytes(pool.bits, k)[1] < MOST_BYTES // 8:
+            break
+    return pool
+
+
+def fit_list(examples: Examples, k: int, clock: Clock, effort: float = 1) -> Fit:
+    width = min(k, examples.d if examples.is_boolean else 64)
+    pool, first_try = _pool(examples, width), clock.share(0.6)
+    fitting = rivest(examples, pool, width, first_try)
+    none_fits = fitting is None and pool.is_complete and not first_try.expired()
+    if fitting is None:
+        search = Annealer(examples, pool, certificate_estimate(examples.m), Limits(width))
+        rule: DecisionList = search.run([], max(effort / 2, 0.03), clock)
+    else:
+        search = Annealer(examples, pool, fewest_errors, Limits(width))
+        rule = search.run(fitting, effort * min(0.15, 2 / (len(fitting) + 1)), clock)
+    hypotheses = named("decision-list", examples.d, k) if examples.is_boolean else None
+    return Fit(
+        rule,
+        lambda: uniform_or_code(hypotheses, Code(examples).decision_list(rule, width)),
+        none_fits and examples.errors(rule) == 1,
+        hypotheses,
+        ("No such list fits every row, so this one trades errors against length.",) * none_fits,
+    )
+
+
+def fit_term_dnf(examples: Examples, k: int, clock: Clock, effort: float = 1) -> Fit:
+    pool = _pool(examples, 1)
+    search = Annealer(examples, pool, fewest_errors, Limits(steps=k, is_dnf=True))
+    steps = search.run([], max(effort / 2, 0.03), clock.share(0.6)).steps
+    rule = min(Formula(tuple(term for term, _ in steps), True), Formula(((),), True), key=examples.errors)
+    name, width, how = "k-term-dnf", None, "Learned as a DNF, by greedy cover."
+    clauses = min(k, examples.d if examples.is_boolean else 64)
+    if examples.errors(rule) and terms_bytes(pool.bits, clauses)[1] <= MOST_BYTES:
+        # Every k-term DNF is a k-CNF, and elimination finds one of those whenever it fits.
+        wider, fits, _ = normal_form(examples, pool, clauses, False, clock, search=False)
+        if fits:
+            rule, name, width, how = wider, "k-cnf", clauses, f"Greedy cover did not fit, so it is learned as a {k}-CNF."
+    hypotheses = named(name, examples.d, k) if examples.is_boolean else None
+
+    def price() -> Price:
+        return uniform_or_code(hypotheses, Code(examples).formula(rule, width)).times(2)  # DNF or CNF
+
+    return Fit(rule, price, remarks=(how,))

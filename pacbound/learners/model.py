@@ -1,0 +1,55 @@
+"""A learned rule with all that it takes to apply it to another table."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pacbound.data.cells import fold
+from pacbound.data.columns import BOOLEAN, Column, RawColumn
+from pacbound.data.table import Table
+from pacbound.errors import unknown
+from pacbound.learners.rules import Labels, Rule
+
+
+@dataclass(frozen=True)
+class Model:
+    class_name: str
+    rule: Rule
+    label: str
+    labels: tuple[str, ...]
+    kinds: tuple[tuple[str, str], ...]  # the name and kind of each column that the rule uses
+    layout: tuple[str, ...]  # every column of the training table, in order
+    had_header: bool
+
+    def text(self) -> str:
+        return self.rule.text(self.labels)
+
+    def column(self, table: Table, name: str) -> RawColumn:
+        """By name; or, in a table with no header, by its place in the training table, with or without the label."""
+        if table.has_header:
+            found = table.named(name)
+            if found is None:
+                raise unknown("column", name, [each.name for each in table.columns], "the rule needs it")
+            return found
+        for names in (self.layout, [each for each in self.layout if fold(each) != fold(self.label)]):
+            if len(names) == len(table.columns) and name in names:
+                return table.columns[names.index(name)]
+        raise unknown(
+            "column",
+            name,
+            (),
+            f"with no header, the table needs the {len(self.layout)} columns that the rule was learned from, "
+            "in their order; only the label may be left out",
+        )
+
+    def apply(self, table: Table) -> tuple[Labels, list[str]]:
+        """Each row's label, and notes on values that the rule cannot read."""
+        columns: dict[str, Column] = {}
+        notes = list(table.notes)
+        for name, kind in self.kinds:
+            raw = self.column(table, name)
+            columns[name] = column = raw.as_kind(kind)
+            if kind == BOOLEAN and column.gaps is not None and (odd := column.gaps & (raw.levels.codes >= 0)).any():
+                where = raw.where(int(raw.levels.codes[np.argmax(odd)]))
+                notes.append(f"column {name!r} was Boolean in training, so values such as {where} count as missing")
+        return self.rule.predict(columns, table.rows), notes

@@ -1,0 +1,71 @@
+"""Parities, by Gaussian elimination over GF(2)."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pacbound.classes import named
+from pacbound.clock import Clock
+from pacbound.data.columns import BOOLEAN
+from pacbound.learners.codes import uniform
+from pacbound.learners.examples import Examples, Fit
+from pacbound.learners.literals import Literal, Mask
+from pacbound.learners.rules import Parity
+
+MOST_TRANSFORMED = 22
+GUESSES = 2000
+
+
+def eliminate(columns: list[Mask], target: Mask) -> tuple[int, bool]:
+    """The columns whose sum is the target, as bits of an integer, and whether there are any."""
+    basis: dict[int, tuple[int, int]] = {}  # by leading row: a sum of columns, and which they are
+    for j, column in enumerate([*columns, target]):
+        rows, used = int.from_bytes(np.packbits(column).tobytes()), 1 << j
+        while rows.bit_length() in basis:
+            pivot, its_columns = basis[rows.bit_length()]
+            rows, used = rows ^ pivot, used ^ its_columns
+        if rows:
+            basis[rows.bit_length()] = rows, used
+    return used ^ 1 << len(columns), not rows
+
+
+def _best_of_all(columns: list[Mask], y: Mask) -> int:
+    """The Walsh-Hadamard transform gives every parity's agreement with the labels at once."""
+    points = sum(column.astype(np.int64) << j for j, column in enumerate(columns))
+    agreement: NDArray[np.float64] = np.bincount(points, 1.0 - 2 * y, 1 << len(columns)).astype(np.float64)
+    for j in range(len(columns)):
+        low, high = agreement.reshape(-1, 2, 1 << j).transpose(1, 0, 2)
+        low[:], high[:] = low + high, low - high
+    return int(agreement.argmax())
+
+
+def fit_parity(examples: Examples, clock: Clock, search: bool = True) -> Fit:
+    boolean = examples.needs([each for each in examples.columns.values() if each.kind == BOOLEAN], "Boolean")
+    literals = [Literal(column.name, "true") for column in boolean]
+    columns, y = [each.holds(examples.columns) for each in literals], examples.y == 1
+
+    def parity(used: int) -> Parity:
+        return Parity(tuple(each for j, each in enumerate(literals) if used >> j & 1))
+
+    used, fits = eliminate(columns, y)
+    rule, is_small = parity(used), len(columns) <= MOST_TRANSFORMED
+    if not fits and search and is_small:
+        rule = parity(_best_of_all(columns, y))
+    elif not fits and search:
+        # A few rows may be free of noise, and then they fix the parity.
+        rng, judge = np.random.default_rng(examples.seed), examples.at_most(2000)
+        guesses = {0, *(1 << j for j in range(len(columns)))}
+        for _ in range(GUESSES):
+            if clock.left() < 0.5:
+                break
+            rows = rng.integers(examples.m, size=len(columns) + 4)
+            used, agrees = eliminate([column[rows] for column in columns], y[rows])
+            guesses.add(used * agrees)
+        rule = min(map(parity, sorted(guesses)), key=judge.errors)
+    hypotheses = named("parity", examples.d)
+    return Fit(
+        rule,
+        lambda: uniform(hypotheses)._replace(assumes_complete=False),
+        fits or (search and is_small),
+        hypotheses if examples.is_boolean else None,
+        () if fits else ("No parity fits every row.",),
+    )

@@ -1,0 +1,126 @@
+"""The tests that a search may use, each as a set of rows packed into 64-bit words."""
+
+from collections.abc import Iterable, Iterator
+from math import comb
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pacbound.data.columns import BOOLEAN, CATEGORY, Column
+from pacbound.errors import PacboundError
+from pacbound.learners.examples import Examples
+from pacbound.learners.literals import Literal, Mask
+from pacbound.learners.rules import Term
+
+Bits = NDArray[np.uint64]
+MOST_BYTES = 400_000_000
+MOST_POOL_BYTES = 50_000_000
+
+
+def pack(mask: Mask) -> Bits:
+    words = np.zeros(-(-len(mask) // 64), np.uint64)
+    words.view(np.uint8)[: -(-len(mask) // 8)] = np.packbits(mask, bitorder="little")
+    return words
+
+
+def count(bits: Bits) -> Any:
+    """The size of each set, along the last axis."""
+    return np.bitwise_count(bits).sum(axis=-1, dtype=np.int64)
+
+
+def splits_of(column: Column, values: Iterable[Any]) -> Iterator[Literal]:
+    """The column's tests at these cuts or category codes, one for each way to split the rows."""
+    for value in values:
+        for or_missing in (False, True) if column.gaps is not None else (False,):
+            if column.kind == BOOLEAN:
+                yield Literal(column.name, "true", None, or_missing)
+            elif column.kind == CATEGORY:
+                yield Literal(column.name, "=", column.levels[value], or_missing)
+            else:
+                yield Literal(column.name, "<=", float(value), or_missing)
+    if column.gaps is not None:
+        yield Literal(column.name, "missing")
+
+
+def test_values(examples: Examples, column: Column, most: float, rows: Any = slice(None)) -> tuple[list[Any], bool]:
+    """The values to test a column at, and whether that is all of them. Past `most`, a spread or the commonest."""
+    if column.kind == BOOLEAN:
+        return [None], True
+    values, y = column.values[rows], examples.y[rows]
+    if column.gaps is not None:
+        values, y = values[~column.gaps[rows]], y[~column.gaps[rows]]
+    distinct, counts = np.unique(values, return_counts=True)
+    if len(distinct) <= most:
+        return (distinct if column.kind == CATEGORY else distinct[:-1]).tolist(), True
+    if column.kind == CATEGORY:
+        return np.sort(distinct[np.argsort(-counts, kind="stable")[: int(most)]]).tolist(), False
+    spread = np.searchsorted(counts.cumsum(), np.linspace(0, len(values), int(most), endpoint=False))
+    # The cuts just outside each label's range are all that a rule with no errors needs.
+    ranges = [(each.min(), each.max()) for label in np.unique(y)[:16] for each in [values[y == label]]]
+    ends = np.searchsorted(distinct, ranges) - [1, 0]
+    return distinct[np.unique(np.concatenate([spread, ends.ravel()]).clip(0, len(distinct) - 2))].tolist(), False
+
+
+class Pool(NamedTuple):
+    literals: list[Literal]
+    bits: Bits  # a row for each literal
+    is_complete: bool  # no cut or category was left out
+
+    def with_opposites(self, examples: Examples) -> "Pool":
+        """Each literal followed by its opposite."""
+        pairs = [(each, each.opposite(examples.columns[each.column].gaps is not None)) for each in self.literals]
+        bits = np.stack([self.bits, self.bits ^ pack(np.ones(examples.m, bool))], axis=1)
+        return Pool([each for pair in pairs for each in pair], bits.reshape(-1, bits.shape[2]), self.is_complete)
+
+
+def split_pool(examples: Examples, most: int = 2000) -> Pool:
+    """One test for each split, at no more than `most` values of a column."""
+    most = max(8, min(most, 8 * MOST_POOL_BYTES // (examples.m * examples.d)))
+    literals, is_complete = [], True
+    for column in examples.columns.values():
+        values, is_all = test_values(examples, column, most)
+        literals += splits_of(column, values)
+        is_complete &= is_all
+    bits = np.zeros((len(literals), -(-examples.m // 64)), np.uint64)
+    for row, literal in zip(bits, literals, strict=True):
+        row[:] = pack(literal.holds(examples.columns))
+    return Pool(literals, bits, is_complete)
+
+
+class Terms(NamedTuple):
+    """Every AND of up to k sets, shortest first."""
+
+    members: NDArray[np.int32]  # positions in the pool, padded with -1
+    bits: Bits
+
+    def term(self, index: int, pool: Pool) -> Term:
+        return tuple(pool.literals[member] for member in self.members[index] if member >= 0)
+
+
+def terms_bytes(sets: Bits, k: int) -> tuple[int, int]:
+    """How many ANDs of up to k sets there are, and the memory that they take."""
+    total = sum(comb(len(sets), length) for length in range(1, min(k, len(sets), 64) + 1))
+    return total, total * (8 * sets.shape[1] + 4 * k + 24)
+
+
+def terms_of(sets: Bits, k: int) -> Terms:
+    total, size = terms_bytes(sets, k)
+    if k > 1 and size > MOST_BYTES:
+        raise PacboundError(
+            f"-k {k} over {len(sets):,} literals makes about 10^{len(str(total)) - 1} combinations, which need "
+            f"{f'{size / 1e9:,.1f}' if size < 1e18 else 'over a billion'} GB of memory; the limit is "
+            f"{MOST_BYTES / 1e9} GB, so lower -k, --ignore columns or use --class auto"
+        )
+    members, bits = [np.arange(len(sets), dtype=np.int32)[:, None]], [sets]
+    for _ in range(min(k, len(sets)) - 1):
+        later = len(sets) - 1 - members[-1][:, -1]
+        parent = np.repeat(np.arange(len(later)), later)
+        added = (np.arange(len(parent)) - np.repeat(later.cumsum() - len(sets), later)).astype(np.int32)
+        joined = bits[-1][parent]
+        joined &= sets[added]
+        alive = joined.any(axis=1)
+        members.append(np.column_stack([members[-1][parent[alive]], added[alive]]))
+        bits.append(joined[alive])
+    padded = [np.pad(each, ((0, 0), (0, len(members) - each.shape[1])), constant_values=-1) for each in members]
+    return Terms(np.concatenate(padded), np.concatenate(bits) if k > 1 else sets)
