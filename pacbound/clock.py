@@ -36,4 +36,4 @@ def clock_for(time_limit: Given, progress: Progress | None = None) -> Clock:
     seconds = read_number(time_limit, "--time-limit")
     if seconds < 0:
         raise PacboundError("--time-limit is a number of seconds and cannot be negative")
-    return Clock(float(min(seconds, 10**12)), progress)
+    return Clock(float(seconds) if seconds < 10**12 else inf, progress)

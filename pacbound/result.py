@@ -1,5 +1,6 @@
 """What every public function returns: a frozen record that turns into JSON data and displays in a notebook."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -30,12 +31,12 @@ def latex_text(text: str) -> str:
     return printable(text).translate(_LATEX_ESCAPES)
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     if isinstance(value, Record):
         return value.as_dict()
     if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    return [_plain(item) for item in value] if isinstance(value, tuple | list) else value
+        return {key: plain(item) for key, item in value.items()}
+    return [plain(item) for item in value] if isinstance(value, tuple | list | Iterator) else value
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Record:
     def as_dict(self) -> dict[str, Any]:
         """The fields that `--format json` prints."""
         return {
-            "class" if each.name == "class_name" else each.name: _plain(getattr(self, each.name))
+            "class" if each.name == "class_name" else each.name: plain(getattr(self, each.name))
             for each in fields(self)
             if each.metadata.get("listed", True)
         }
@@ -59,7 +60,6 @@ class Result(Record):
 
     def _repr_latex_(self) -> str:
         rows = (
-            rf"\text{{{latex_text(key)}}} & \text{{{latex_text(str(value))}}}"
-            for key, value in self.summary().items()
+            rf"\text{{{latex_text(key)}}} & \text{{{latex_text(str(value))}}}" for key, value in self.summary().items()
         )
         return r"$$\begin{array}{ll}" + r" \\ ".join(rows) + r"\end{array}$$"

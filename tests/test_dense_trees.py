@@ -34,9 +34,7 @@ def fewest_errors(features, labels, depth):
     def fewest(rows, depth):
         leaf = rows.bit_count() - max((rows & members).bit_count() for members in classes)
         splits = [test for test in tests if depth and leaf and rows & test and rows & ~test]
-        return min(
-            [leaf] + [fewest(rows & test, depth - 1) + fewest(rows & ~test, depth - 1) for test in splits]
-        )
+        return min([leaf] + [fewest(rows & test, depth - 1) + fewest(rows & ~test, depth - 1) for test in splits])
 
     return fewest((1 << len(labels)) - 1, depth)
 

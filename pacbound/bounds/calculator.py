@@ -6,15 +6,7 @@ from pacbound.bounds.question import ERROR, EXCESS, GUARANTEES, Question
 from pacbound.classes import Layers, described, named
 from pacbound.classes.hypotheses import Hypotheses
 from pacbound.errors import PacboundError, unknown
-from pacbound.exact.numbers import (
-    Given,
-    delta_notes,
-    read_delta,
-    read_digits,
-    read_number,
-    read_rate,
-    read_whole,
-)
+from pacbound.exact.numbers import Given, delta_notes, read_delta, read_digits, read_number, read_rate, read_whole
 
 _NO_CLASS = Hypotheses()
 
@@ -122,7 +114,7 @@ def _check_mistakes(question: Question) -> None:
     if question.kl is not None:
         if question.hypotheses is not _NO_CLASS:
             raise PacboundError("--kl takes the place of a class; leave the class out")
-        if not 0 <= question.kl < 10**1000 or errors is rate is None:
+        if not 0 <= question.kl < 10**1000 or (errors is None and rate is None):
             raise PacboundError("--kl must be from 0 to 10^1000, and needs the predictor's --train-error")
 
 

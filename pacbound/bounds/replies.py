@@ -121,7 +121,9 @@ def symbolic(question: Question, unknown: str, wishes: Wishes) -> Bound:
     from pacbound.exact.symbols import as_prose
 
     if wishes.theorem == "best":
-        raise PacboundError("--theorem best compares numbers; give the class's -d and -k, and two of -m, --eps, --delta")
+        raise PacboundError(
+            "--theorem best compares numbers; give the class's -d and -k, and two of -m, --eps, --delta"
+        )
 
     def reading(theorem: Theorem) -> Reading:
         if reason := theorem.declines(question):

@@ -63,7 +63,7 @@ def _log_guess(theorem: Theorem, question: Question, unknown: str) -> arb | None
             arb(left) / right for left, right in (theorem.sides(math, question.at(unknown, fmpq(1, n))) for n in (2, 4))
         )
         over, further = (first.log(), second.log()) if unknown == "eps" else (first - 1, second - 1)
-        return (over / (further - over) - 1) * arb.const_log2()
+        return arb(over / (further - over) - 1) * arb.const_log2()
 
 
 def _necessary_m(theorem: Theorem, question: Question) -> int | None:

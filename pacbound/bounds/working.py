@@ -106,7 +106,7 @@ def _check(theorem: Theorem, question: Question) -> str:
 
 def explanation(theorem: Theorem, question: Question, unknown: str, value: Value | None) -> tuple[str, ...]:
     conditions = ["independent examples", "a class fixed before they are seen"]
-    steps = [f"It needs {', '.join(conditions + [each.text for each in theorem.requires])}."]
+    steps = [f"It needs {'; '.join(conditions + [each.text for each in theorem.requires])}."]
     if value is None:
         return (*steps, *theorem.argument)
     answered = filled(question, unknown, value)

@@ -39,11 +39,7 @@ def _read_layers(layers: Layers) -> tuple[int, ...]:
 
 
 def named(
-    name: str,
-    d: Given | None = None,
-    k: Given | None = None,
-    layers: Layers | None = None,
-    complete: bool = True,
+    name: str, d: Given | None = None, k: Given | None = None, layers: Layers | None = None, complete: bool = True
 ) -> Named:
     """The class of that name. Unless it must be `complete`, parameters may be left open."""
     family = family_named(name)

@@ -184,7 +184,7 @@ BOOLEAN = (
         "and v points need 2^v rules.",
         QUICK_FOR_FIXED_K + ", by exact search",
         size="2*(2*d)^(2^k-1)",
-        count=_trees,
+        sharp_size=_trees,
         least_k=0,
     ),
 )

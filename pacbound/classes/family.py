@@ -33,7 +33,7 @@ class Family(NamedTuple):
     reason: str  # why the dimension is what it is
     learning_time: str  # completes "Finding a rule that fits ..."
     size: str | None = None  # the textbook count, as an expression in d and k; None for an infinite class
-    count: Callable[[Balls, Shape], Number] | None = None  # a sharper count
+    sharp_size: Callable[[Balls, Shape], Number] | None = None  # a sharper count
     growth: Callable[[Balls, Shape, int], Number] | None = None  # a bound that can beat Sauer's
     growth_text: str = "Sauer's bound"
     # The top of the range as an expression in d and k, for closed forms.

@@ -182,8 +182,8 @@ class Named(Hypotheses):
 
     def _count(self, math: Balls, textbook: bool) -> Number:
         assert self.size_formula
-        if not textbook and self.family.count:
-            size = self.family.count(math, self.shape)
+        if not textbook and self.family.sharp_size:
+            size = self.family.sharp_size(math, self.shape)
         else:
             values = {"d": math.number(self.shape.d), "k": math.number(self.shape.k)}
             if self.family.helper:

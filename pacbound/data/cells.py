@@ -37,7 +37,8 @@ def tidy(text: str) -> str:
 def fold(text: str) -> str:
     """The text as it is compared: case, spacing, width and a closing full stop make no difference."""
     folded = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-    return folded.removesuffix(".") or folded
+    guarded = folded[:1] == "'" and folded[1:2] in ("=", "+", "-", "@")  # against a spreadsheet's formulas
+    return folded[guarded:].removesuffix(".") or folded
 
 
 def number(text: str) -> float | None:

@@ -74,7 +74,7 @@ class RawColumn:
             texts = list(self.store.codebook)
         elif raw.dtype == np.int8:  # counting is quicker than sorting
             low = int(raw.min())
-            raw, texts = raw.astype(np.int16) - low, [*map(self.store.spelling, range(low, int(raw.max()) + 1))]
+            raw, texts = (raw.astype(np.int16) - low, [*map(self.store.spelling, range(low, int(raw.max()) + 1))])
         else:
             distinct, raw = np.unique(raw, return_inverse=True)
             texts = [*map(self.store.spelling, distinct.tolist())]
@@ -146,7 +146,9 @@ class RawColumn:
                 if np.all(truth | (values == false)):
                     if column.values.dtype == np.int8 and false == 0:
                         return replace(column, kind=BOOLEAN)
-                    return Column(self.name, BOOLEAN, np.where(np.isnan(column.values), -1, column.values == 1).astype(np.int8))
+                    return Column(
+                        self.name, BOOLEAN, np.where(np.isnan(column.values), -1, column.values == 1).astype(np.int8)
+                    )
         names_rows = self.position == 1 and not self.is_named and self.options.header
         if (names_rows or cells.fold(self.name) in _INDEX_NAMES) and len(np.unique(values)) == len(self.lines):
             return replace(column, kind=IDENTIFIER, values=np.zeros(len(self.lines), np.int8))

@@ -134,9 +134,7 @@ def find_layout(lines: list[str], options: Options, expected: Iterable[str], pre
     if not rows:
         raise PacboundError("the table is empty; give it one row for each example")
     width = _common_width([row for row in rows if len(row.cells) > 1] if len(rows[-1].cells) > 1 else rows)[0]
-    used = max(
-        max(i for i, cell in enumerate(row.cells, 1) if cell.strip()) for row in rows if len(row.cells) == width
-    )
+    used = max(max(i for i, cell in enumerate(row.cells, 1) if cell.strip()) for row in rows if len(row.cells) == width)
 
     def is_whole(row: Row) -> bool:
         return not _could_be_title(row.cells[:used] if len(row.cells) >= used else row.cells, used)

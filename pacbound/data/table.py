@@ -16,6 +16,7 @@ from pacbound.data.layout import SEPARATORS, Options, find_layout
 from pacbound.data.reader import Store, read_rows
 from pacbound.errors import PacboundError, unknown
 
+Names = str | Iterable[str | int]  # columns, by name or position
 HEAD_ROWS = 200
 _TOTALS = ("total", "totals", "grand total", "sum")
 
@@ -49,7 +50,7 @@ class Table:
             raise unknown(f"column for {flag} called", str(column), [each.name for each in self.columns])
         return found
 
-    def find_all(self, columns: str | Iterable[str | int], flag: str) -> list[RawColumn]:
+    def find_all(self, columns: Names, flag: str) -> list[RawColumn]:
         """Each item is a column, or else several with commas between."""
         found = []
         for item in [columns] if isinstance(columns, str) else columns:

@@ -55,8 +55,7 @@ class Expression:
     def _unreadable(self) -> PacboundError:
         example = "n^10+1" if self._variables else "binomial(50,3)*2^3"
         return PacboundError(
-            f"{self._name} is not arithmetic: {self.text[:40]!r}; use numbers, + - * / ^ and brackets, "
-            f"as in {example}"
+            f"{self._name} is not arithmetic: {self.text[:40]!r}; use numbers, + - * / ^ and brackets, as in {example}"
         )
 
     def _check(self, node: ast.expr, depth: int) -> None:

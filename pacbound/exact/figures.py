@@ -81,5 +81,5 @@ class Grid:
 
 def floor(point: arb) -> int:
     """The floor of a ball with no radius, such as an end or the middle of another."""
-    mantissa, exponent = map(int, point.man_exp())
+    mantissa, exponent = (int(each) for each in point.man_exp())
     return mantissa << exponent if exponent >= 0 else mantissa >> min(-exponent, mantissa.bit_length() + 1)

@@ -82,9 +82,7 @@ def read_delta(delta: Given | None, confidence: Given | None) -> fmpq | None:
             raise PacboundError("--delta and --confidence say the same thing; give one of them")
         return 1 - read_rate(confidence, "--confidence", "the chance of success")
     if delta is not None and read_number(delta, "--delta") >= 1:
-        raise PacboundError(
-            "--delta is the chance of failure and must be below 1; for 95% confidence use --delta 0.05"
-        )
+        raise PacboundError("--delta is the chance of failure and must be below 1; for 95% confidence use --delta 0.05")
     return None if delta is None else read_rate(delta, "--delta", "the chance of failure")
 
 

@@ -83,8 +83,7 @@ def first_true(probe: Callable[[int, int], Verdict], start: int, lowest: int, hi
 def _crossing(low: tuple[int, Verdict, int], high: tuple[int, Verdict, int]) -> int:
     with ctx.workprec(max(abs(low[0]), abs(high[0])).bit_length() + 64):
         over, under = (
-            (arb(verdict.left).mid() / arb(verdict.right).mid()).log() / 2**halved
-            for _, verdict, halved in (low, high)
+            (arb(verdict.left).mid() / arb(verdict.right).mid()).log() / 2**halved for _, verdict, halved in (low, high)
         )
         share = over / (over - under)
         if not 0 <= share.mid() <= 1 or not share.is_finite():

@@ -132,7 +132,10 @@ class Annealer:
         steps = self._regrow(steps, pick(len(steps) + 1), start, label)
         # A new step may do the work of old ones.
         while len(steps) > 1:
-            fewer = min(([*steps[:i], *steps[i + 1 :]] for i in self.random.sample(range(len(steps)), min(len(steps), 6))), key=self.score)
+            fewer = min(
+                ([*steps[:i], *steps[i + 1 :]] for i in self.random.sample(range(len(steps)), min(len(steps), 6))),
+                key=self.score,
+            )
             if self.score(fewer) > self.score(steps):
                 break
             steps = fewer

@@ -63,7 +63,7 @@ def _trees(examples: Examples, part: Examples, most: int, clock: Clock) -> Itera
             found = best_tree(as_matrix(part, pool.literals, np.arange(part.m)), part.y, depth, clock.share(0.5))
             grown += [from_shape(found.shape, pool.literals)] if found.shape is not None else []
     for tree in grown:
-        pruned = []
+        pruned: list[tuple[Tree, int, float]] = []
         for rate in (0.05, 0.12, 0.2, 0.3, 0.45, 0.7, 1, 1.5, 2.5, 4, 8):  # errors that one bit is worth
             if not pruned or not clock.expired():
                 pruned.append(prune(examples if pruned else part, tree, bits, rate))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pacbound.classes import FAMILIES
 from pacbound.clock import Clock
 from pacbound.errors import PacboundError, unknown
+from pacbound.exact.numbers import Given, read_whole
 from pacbound.learners.elimination import fit_normal_form
 from pacbound.learners.examples import Examples, Fit
 from pacbound.learners.halfspace import fit_halfspace
@@ -61,3 +62,10 @@ def learner_named(name: str, also: tuple[str, ...] = ()) -> Learner:
     if name not in LEARNERS:
         raise unknown("class", name, (*also, *LEARNERS))
     return LEARNERS[name]
+
+
+def read_k(name: str, k: Given | None) -> int:
+    family = FAMILIES.get(name)
+    if (family is not None and "k" in family.parameters) != (k is not None):
+        raise PacboundError(f"{name} needs -k, as in -k 2" if k is None else f"{name} takes no -k; leave it out")
+    return read_whole(k, "-k", family.least_k, 10**6) if family and k is not None else 1

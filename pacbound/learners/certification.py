@@ -1,6 +1,5 @@
 """`certify`: exact limits on the true error of any model, from its predictions on a test set."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import combinations
 from math import comb
@@ -12,7 +11,7 @@ from flint import fmpq
 from pacbound.bounds.wording import confidence as confidence_text
 from pacbound.data.columns import RawColumn
 from pacbound.data.layout import Options
-from pacbound.data.table import read_table
+from pacbound.data.table import Names, read_table
 from pacbound.errors import PacboundError
 from pacbound.exact.balls import Balls, Number
 from pacbound.exact.numbers import Given, delta_notes, read_delta, read_digits, read_rate, read_whole
@@ -93,7 +92,7 @@ def certify(
     data: Any,
     *,
     label: str | int | None = None,
-    prediction: str | Iterable[str | int] = "prediction",
+    prediction: Names = "prediction",
     tried: Given | None = None,
     delta: Given | None = None,
     confidence: Given | None = None,

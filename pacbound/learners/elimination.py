@@ -114,7 +114,7 @@ def normal_form(
 
 
 def fit_normal_form(name: str, examples: Examples, k: int, clock: Clock) -> Fit:
-    is_dnf, is_wide, is_monotone = name in ("or-literals", "k-dnf"), name.startswith("k-"), name == "monotone-and"
+    is_dnf, is_wide, is_monotone = (name in ("or-literals", "k-dnf"), name.startswith("k-"), name == "monotone-and")
     pool, width = split_pool(examples, 2000 if k <= 1 else 64), min(k, 64) if is_wide else 1
     if not is_monotone:
         pool = pool.with_opposites(examples)
@@ -130,7 +130,9 @@ def fit_normal_form(name: str, examples: Examples, k: int, clock: Clock) -> Fit:
     hypotheses = None
     if examples.is_boolean:
         own = is_wide or is_monotone
-        hypotheses = named(name, examples.d, k if is_wide else None) if own else described(f"3^{examples.d}+1", None, None, None)
+        hypotheses = (
+            named(name, examples.d, k if is_wide else None) if own else described(f"3^{examples.d}+1", None, None, None)
+        )
 
     def price() -> Price:
         if hypotheses and not is_wide:

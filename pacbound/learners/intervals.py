@@ -83,7 +83,8 @@ def _best_runs(gains: NDArray[np.int64], k: int, clock: Clock) -> tuple[NDArray[
 
 def fit_line(name: str, examples: Examples, k: int, clock: Clock) -> Fit:
     """A threshold, an interval or k intervals, on the best column."""
-    is_ray, found, proved, downward = name == "threshold", [], True, 0
+    found: list[tuple[int, Formula]] = []
+    is_ray, proved, downward = name == "threshold", True, 0
     for column in examples.needs(examples.ordered(), "numeric"):
         if found and clock.expired():
             proved = False
@@ -117,7 +118,9 @@ def fit_box(examples: Examples) -> Fit:
         values = column.numbers()[positive]
         known = values[~np.isnan(values)]
         has_gaps = len(known) < len(values)
-        sides += _between(column, known.min(), known.max(), has_gaps) if len(known) else [Literal(column.name, "missing")]
+        sides += (
+            _between(column, known.min(), known.max(), has_gaps) if len(known) else [Literal(column.name, "missing")]
+        )
         odds.append(2 / (1 - PLAIN) if has_gaps else 1 / PLAIN)
         odds.append(fmpq(3) if column.kind == BOOLEAN else fmpq(comb(examples.m + 1, 2)))
         rows += 2 * (column.kind != BOOLEAN)
@@ -127,5 +130,6 @@ def fit_box(examples: Examples) -> Fit:
         rule,
         lambda: Price(product(odds), rows),
         exact_class=named("box", examples.d) if is_plain else None,
-        remarks=("No box fits every row; this is the tightest around the positive ones.",) * bool(examples.errors(rule)),
+        remarks=("No box fits every row; this is the tightest around the positive ones.",)
+        * bool(examples.errors(rule)),
     )

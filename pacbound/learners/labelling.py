@@ -8,7 +8,7 @@ import numpy as np
 
 from pacbound.data import cells
 from pacbound.data.columns import CATEGORY, IDENTIFIER, Column, RawColumn
-from pacbound.data.table import Table
+from pacbound.data.table import Names, Table
 from pacbound.errors import PacboundError, unknown
 from pacbound.learners.examples import Examples
 from pacbound.learners.rules import Labels
@@ -75,7 +75,11 @@ def _labels(column: RawColumn, positive: object) -> tuple[tuple[str, ...], bool,
     if wanted not in shown:
         raise unknown(f"value in {column.name!r} for --positive called", str(positive), spellings)
     others = [shown[each] for each in order if each != wanted]
-    return (others[0] if len(others) == 1 else f"not {shown[wanted]}", shown[wanted]), positive is not None, len(others) != 1
+    return (
+        (others[0] if len(others) == 1 else f"not {shown[wanted]}", shown[wanted]),
+        positive is not None,
+        len(others) != 1,
+    )
 
 
 def reading(column: Column) -> ColumnReading:
@@ -84,15 +88,16 @@ def reading(column: Column) -> ColumnReading:
 
 
 def labelled(
-    table: Table, label: RawColumn, positive: object, ignored: list[RawColumn], categorical: list[RawColumn], seed: int
+    table: Table, label: RawColumn, positive: object, ignore: Names, categorical: Names, seed: int
 ) -> Labelled:
+    ignored, as_categories = table.find_all(ignore, "--ignore"), table.find_all(categorical, "--categorical")
     if label in ignored:
         raise PacboundError(f"{label.name!r} is the label and cannot be ignored; name another with --label")
     raw = [column for column in table.columns if column is not label and column not in ignored]
     names = [column.name for column in (*raw, label)]
     if len(set(names)) < len(names):
         table.named(next(name for name in names if names.count(name) > 1))
-    features = tuple(column.as_category() if column in categorical else column.typed() for column in raw)
+    features = tuple(column.as_category() if column in as_categories else column.typed() for column in raw)
     if all(column.kind == IDENTIFIER for column in features):
         raise PacboundError(
             "the table has no feature to learn from, beside its label and any identifier; check --delimiter, "

@@ -1,7 +1,6 @@
 """`learn`: a table in, a readable rule and its certificate out."""
 
 import os
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from time import perf_counter
@@ -11,15 +10,14 @@ import numpy as np
 from flint import fmpq
 
 from pacbound.bounds.wording import confidence as confidence_text
-from pacbound.classes import FAMILIES
 from pacbound.clock import Clock, Progress, clock_for
 from pacbound.data.layout import Options
-from pacbound.data.table import read_table, with_column
+from pacbound.data.table import Names, read_table, with_column
 from pacbound.errors import PacboundError
-from pacbound.exact.numbers import Given, delta_notes, read_delta, read_digits, read_rate, read_seed, read_whole
+from pacbound.exact.numbers import Given, delta_notes, read_delta, read_digits, read_rate, read_seed
 from pacbound.learners import saving
 from pacbound.learners.auto import fit_auto
-from pacbound.learners.catalogue import learner_named
+from pacbound.learners.catalogue import learner_named, read_k
 from pacbound.learners.certificate import Certificate, certificate, excess_bound, rows_needed
 from pacbound.learners.examples import Examples, Fit, Price
 from pacbound.learners.labelling import ColumnReading, Labelled, label_codes, labelled, reading
@@ -63,14 +61,7 @@ class Learned(Result):
         saving.save(self.model, path, record)
 
 
-def _read_k(name: str, k: Given | None) -> int:
-    family = FAMILIES.get(name)
-    if (family is not None and "k" in family.parameters) != (k is not None):
-        raise PacboundError(f"{name} needs -k, as in -k 2" if k is None else f"{name} takes no -k; leave it out")
-    return read_whole(k, "-k", family.least_k, 10**6) if family and k is not None else 1
-
-
-def _fit(name: str, k: int, data: Labelled, examples: Examples, delta: fmpq, clock: Clock) -> tuple[Fit, Examples]:
+def fit_named(name: str, k: int, data: Labelled, examples: Examples, delta: fmpq, clock: Clock) -> tuple[Fit, Examples]:
     if name == "auto":
         return fit_auto(examples, delta, clock)
     learner = learner_named(name)
@@ -90,7 +81,7 @@ def _fit(name: str, k: int, data: Labelled, examples: Examples, delta: fmpq, clo
 
 
 def _split(examples: Examples, holdout: Given) -> tuple[Examples, Examples]:
-    held = int((read_rate(holdout, "--holdout", "a fraction of the rows") * examples.m).round())
+    held = int((read_rate(holdout, "--holdout", "a fraction of the rows") * examples.m + fmpq(1, 2)).floor())
     if not 0 < held < examples.m:
         raise PacboundError(f"--holdout leaves no row on one side of {examples.m}; choose a fraction nearer 0.5")
     return examples.take(np.sort(examples.shuffle[held:])), examples.take(np.sort(examples.shuffle[:held]))
@@ -115,8 +106,8 @@ def learn(
     holdout: Given | None = None,
     test: Any = None,
     save: str | os.PathLike[str] | None = None,
-    ignore: str | Iterable[str | int] = (),
-    categorical: str | Iterable[str | int] = (),
+    ignore: Names = (),
+    categorical: Names = (),
     digits: Given = 6,
     seed: Given = 0,
     time_limit: Given = 60,
@@ -131,7 +122,7 @@ def learn(
     name, options = class_name.strip().lower(), Options(**reading_options)
     if name != "auto":
         learner_named(name, ("auto",))
-    depth, risk, places = _read_k(name, k), read_delta(delta, confidence) or fmpq(1, 20), read_digits(digits)
+    depth, risk, places = read_k(name, k), read_delta(delta, confidence) or fmpq(1, 20), read_digits(digits)
     target = None if eps is None else read_rate(eps, "--eps", "an error rate")
     if holdout is not None and test is not None:
         raise PacboundError("--holdout and --test both give rows to certify on; give one of them")
@@ -143,14 +134,15 @@ def learn(
     if y is not None:
         table = with_column(table, "label", y)
     label_column = table.label(label) if y is None else table.columns[-1]
-    ignored, as_categories = table.find_all(ignore, "--ignore"), table.find_all(categorical, "--categorical")
-    found = labelled(table, label_column, positive, ignored, as_categories, read_seed(seed))
+    found = labelled(table, label_column, positive, ignore, categorical, read_seed(seed))
     training, held = (found.examples, None) if holdout is None else _split(found.examples, holdout)
-    test_table = None if test is None else read_table(test, options, [label_column.name], presume_data=not table.has_header)
+    test_table = (
+        None if test is None else read_table(test, options, [label_column.name], presume_data=not table.has_header)
+    )
 
     read = perf_counter()
     clock = clock_for(time_limit, progress)
-    fit, examples = _fit(name, depth, found, training, risk, clock)
+    fit, examples = fit_named(name, depth, found, training, risk, clock)
     errors, fitted = examples.errors(fit.rule), perf_counter()
     used = dict.fromkeys(literal.column for literal in fit.rule.literals())
     model = Model(
@@ -185,7 +177,8 @@ def learn(
         "the held-out rows are not training rows, and no earlier result on them shaped the rule"
         if tested
         else "the flags were chosen before the data were seen",
-        "the column kinds and the labels were known beforehand" + ", and no value is ever missing" * price.assumes_complete,
+        "the column kinds and the labels were known beforehand"
+        + ", and no value is ever missing" * price.assumes_complete,
     )
     proof = certificate(price, mistakes, rows, risk, places, assumptions)
     meets = None if target is None else bool(proof.figure.rational() <= target)

@@ -69,7 +69,12 @@ def fit_term_dnf(examples: Examples, k: int, clock: Clock, effort: float = 1) ->
         # Every k-term DNF is a k-CNF, and elimination finds one of those whenever it fits.
         wider, fits, _ = normal_form(examples, pool, clauses, False, clock, search=False)
         if fits:
-            rule, name, width, how = wider, "k-cnf", clauses, f"Greedy cover did not fit, so it is learned as a {k}-CNF."
+            rule, name, width, how = (
+                wider,
+                "k-cnf",
+                clauses,
+                f"Greedy cover did not fit, so it is learned as a {k}-CNF.",
+            )
     hypotheses = named(name, examples.d, k) if examples.is_boolean else None
 
     def price() -> Price:

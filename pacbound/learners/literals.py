@@ -26,7 +26,11 @@ COMPARISONS_OF = {
 
 def quoted(text: str) -> str:
     """A name or value as it is, unless it could be taken for part of the rule."""
-    return json.dumps(text, ensure_ascii=False) if re.search(r'^!|[&|()"]| (=|<=|>|\^|\+|-) |^(true|false)$', text) else text
+    return (
+        json.dumps(text, ensure_ascii=False)
+        if re.search(r'^!|[&|()"]| (=|<=|>|\^|\+|-) |^(true|false)$', text)
+        else text
+    )
 
 
 class Literal(NamedTuple):

@@ -43,7 +43,7 @@ def splits_of(column: Column, values: Iterable[Any]) -> Iterator[Literal]:
         yield Literal(column.name, "missing")
 
 
-def test_values(examples: Examples, column: Column, most: float, rows: Any = slice(None)) -> tuple[list[Any], bool]:
+def values_to_test(examples: Examples, column: Column, most: float, rows: Any = slice(None)) -> tuple[list[Any], bool]:
     """The values to test a column at, and whether that is all of them. Past `most`, a spread or the commonest."""
     if column.kind == BOOLEAN:
         return [None], True
@@ -77,9 +77,10 @@ class Pool(NamedTuple):
 def split_pool(examples: Examples, most: int = 2000) -> Pool:
     """One test for each split, at no more than `most` values of a column."""
     most = max(8, min(most, 8 * MOST_POOL_BYTES // (examples.m * examples.d)))
-    literals, is_complete = [], True
+    literals: list[Literal] = []
+    is_complete = True
     for column in examples.columns.values():
-        values, is_all = test_values(examples, column, most)
+        values, is_all = values_to_test(examples, column, most)
         literals += splits_of(column, values)
         is_complete &= is_all
     bits = np.zeros((len(literals), -(-examples.m // 64)), np.uint64)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,8 @@ def all_of(term: Term, columns: Columns, rows: int) -> Mask:
 
 
 class Rule:
+    names_labels: ClassVar[bool] = False  # or else its text is the condition for the positive label
+
     def literals(self) -> Iterator[Literal]:
         raise NotImplementedError
 
@@ -56,7 +58,7 @@ class Formula(Rule):
             for literal in group:
                 decides &= literal.holds(columns) == self.is_dnf
             decided |= decides
-        return (decided == self.is_dnf).astype(np.intp)
+        return np.asarray(decided == self.is_dnf, np.intp)
 
     def text(self, labels: Sequence[str]) -> str:
         if not self.groups or not all(self.groups):
@@ -87,6 +89,7 @@ class Parity(Rule):
 
 @dataclass(frozen=True)
 class DecisionList(Rule):
+    names_labels = True
     steps: tuple[tuple[Term, int], ...]
     default: int
 
@@ -114,6 +117,7 @@ class DecisionList(Rule):
 class Tree(Rule):
     """A leaf with a label, or a test with a subtree for each answer."""
 
+    names_labels = True
     label: int = 0
     test: Literal | None = None
     branches: tuple["Tree", ...] = ()  # where the test holds, and where it does not
@@ -167,6 +171,7 @@ def pattern_values(column: Column, rows: Any = slice(None)) -> list[Any]:
 class Lookup(Rule):
     """Only the patterns whose label is not the default are listed."""
 
+    names_labels = True
     columns: tuple[str, ...]
     entries: tuple[tuple[tuple[Any, ...], int], ...]
     default: int
@@ -242,7 +247,9 @@ class Halfspace(Rule):
 
     def text(self, labels: Sequence[str]) -> str:
         def shown(number: Fraction) -> str:
-            return spell_number(float(number)) if abs(number) < 1e300 and decimal(float(number)) == number else str(number)
+            return (
+                spell_number(float(number)) if abs(number) < 1e300 and decimal(float(number)) == number else str(number)
+            )
 
         parts = (
             f"{'-' if weight < 0 else '+'} {shown(abs(weight))}*"

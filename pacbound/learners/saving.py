@@ -107,7 +107,9 @@ class _Reader:
             case "tree" | "leaf":
                 return self.tree(data)
             case "table":
-                columns = tuple(_checked(data["columns"], list, test=lambda names: names and set(names) <= set(self.kinds)))
+                columns = tuple(
+                    _checked(data["columns"], list, test=lambda names: names and set(names) <= set(self.kinds))
+                )
                 entries = tuple((self.pattern(columns, values), self.label(label)) for values, label in data["entries"])
                 return Lookup(columns, entries, self.label(data["label"]))
             case "halfspace":
@@ -123,7 +125,9 @@ def load(path: str | os.PathLike[str]) -> Model:
         data = json.loads(Path(path).read_bytes())
         if _checked(data["format"], int, test=lambda version: version > 0) > FORMAT:
             raise PacboundError(f"{path} has format {data['format']}, from a newer pacbound; upgrade to read it")
-        labels, layout = (tuple(_checked(each, str) for each in _checked(data[key], list)) for key in ("labels", "layout"))
+        labels, layout = (
+            tuple(_checked(each, str) for each in _checked(data[key], list)) for key in ("labels", "layout")
+        )
         kinds = _checked(data["kinds"], dict, test=lambda kinds: set(kinds.values()) <= set(COMPARISONS_OF))
         model = Model(
             _checked(data["class"], str),

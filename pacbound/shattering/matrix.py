@@ -149,9 +149,7 @@ class _Search:
             followed &= self.sides.take(side * len(self.words) + added, 0)
             inherited = np.arange(counts.sum()) + np.repeat(batch + 1 - (counts.cumsum() - counts), counts)
             owners = np.repeat(np.arange(len(batch)), counts)
-            yield _Nodes(
-                np.column_stack([chosen[parent], added]), followed, sizes, owners, candidate[inherited]
-            )
+            yield _Nodes(np.column_stack([chosen[parent], added]), followed, sizes, owners, candidate[inherited])
             start = stop
 
     def _shattered(self, chosen: Array) -> Array:

@@ -5,7 +5,7 @@ from pacbound.bounds.theorem import Theorem
 from pacbound.bounds.theorems import algorithms, consistent, finite, lower, pac_bayes, uniform
 from pacbound.errors import unknown
 
-THEOREMS = {
+THEOREMS: dict[str, Theorem] = {
     each.name: each
     for module in (finite, consistent, uniform, algorithms, pac_bayes, lower)
     for each in module.THEOREMS

@@ -139,11 +139,7 @@ def hard_instance(math: Balls, q: Question) -> Number:
     gives="m",
     guarantee=EXCESS,
     lower=True,
-    requires=[
-        _rules(2),
-        _small("eps", fmpq(1, 64), strict=True),
-        _small("delta", fmpq(1, 64), strict=True),
-    ],
+    requires=[_rules(2), _small("eps", fmpq(1, 64), strict=True), _small("delta", fmpq(1, 64), strict=True)],
     source="Anthony and Bartlett 1999",
 )
 def agnostic_vc(math: Math[R], vcdim: R, eps: R) -> R:

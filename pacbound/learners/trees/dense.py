@@ -156,9 +156,7 @@ class _Search:
             self.cache[rows.tobytes(), depth] = best, min(best.errors, below) if self.gaps == gaps else lower
         return best
 
-    def _improve(
-        self, rows: Rows, columns: Rows, depth: int, lower: int, below: int, top: bool
-    ) -> Iterator[_Tree]:
+    def _improve(self, rows: Rows, columns: Rows, depth: int, lower: int, below: int, top: bool) -> Iterator[_Tree]:
         """Trees for these rows, among them an optimal one if that makes fewer than `below` errors."""
         if self.clock.expired():
             raise OutOfTimeError
@@ -211,9 +209,7 @@ class _Search:
         answers = self.tests[test].take(rows)
         return rows[answers], rows[~answers]
 
-    def _grow(
-        self, kernel: Kernel, rows: Rows, columns: Rows, cell: Rows, tests: list[int], rest: int
-    ) -> _Tree:
+    def _grow(self, kernel: Kernel, rows: Rows, columns: Rows, cell: Rows, tests: list[int], rest: int) -> _Tree:
         """Completes a plan on a cell of the kernel's rows."""
         if not tests:
             leaf = self._leaf(rows[cell])

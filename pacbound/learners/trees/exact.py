@@ -13,7 +13,7 @@ from pacbound.data.columns import NUMBER, Column
 from pacbound.learners.codes import Code, uniform_or_code
 from pacbound.learners.examples import Examples, Fit
 from pacbound.learners.literals import Literal
-from pacbound.learners.pool import split_pool, splits_of, test_values
+from pacbound.learners.pool import split_pool, splits_of, values_to_test
 from pacbound.learners.rules import Tree
 from pacbound.learners.trees.dense import Shape, best_tree
 from pacbound.learners.trees.greedy import Rows, grow, simplified
@@ -22,6 +22,8 @@ MOST_DEPTH = 100
 FEW_CUTS = 12  # in each column, or FEW_TESTS in all: then matrix products beat a search along the cuts
 FEW_TESTS = 150
 MOST_CELLS = 300_000_000
+
+Best = tuple[Tree | None, int]  # a tree and its errors; or None and the count that no tree beats
 
 
 def from_shape(shape: Shape, tests: Sequence[Literal]) -> Tree:
@@ -80,18 +82,18 @@ class Search:
 
     def few_tests(self, rows: Rows) -> list[Literal] | None:
         """Every test, if there are few enough for the dense search."""
-        found = [(each, test_values(self.examples, each, inf, rows)[0]) for each in self.examples.columns.values()]
+        found = [(each, values_to_test(self.examples, each, inf, rows)[0]) for each in self.examples.columns.values()]
         total = sum(len(values) for _, values in found)
         many_cuts = any(column.kind == NUMBER and len(values) > FEW_CUTS for column, values in found)
         if (many_cuts and total > FEW_TESTS) or total * len(rows) > MOST_CELLS:
             return None
         return [test for column, values in found for test in splits_of(column, values)]
 
-    def best(self, rows: Rows, depth: int, below: int, clock: Clock | None = None) -> tuple[Tree | None, int]:
+    def best(self, rows: Rows, depth: int, below: int, clock: Clock | None = None) -> Best:
         """The best tree with fewer than `below` errors, or else None and `below`. Only the root gets a clock."""
         counts = self.examples.counts(rows)
         errors = int(len(rows) - counts.max())
-        found = (Tree(int(counts.argmax())), errors) if errors < below else (None, below)
+        found: Best = (Tree(int(counts.argmax())), errors) if errors < below else (None, below)
         if not depth or not found[1]:
             return found
         if depth > 1 and (tests := self.few_tests(rows)) is not None:
@@ -108,7 +110,7 @@ class Search:
                 found = _stump(splits, counts, found) if depth == 1 else self._roots(splits, rows, depth, found)
         return found
 
-    def _roots(self, splits: Splits, rows: Rows, depth: int, found: tuple[Tree | None, int]) -> tuple[Tree | None, int]:
+    def _roots(self, splits: Splits, rows: Rows, depth: int, found: Best) -> Best:
         sizes = splits.passed.sum(axis=0)
         floors = np.zeros((2, len(sizes)), np.int64)
         untried = (sizes > 0) & (sizes < len(rows))
@@ -116,7 +118,9 @@ class Search:
             i = int(hopeful[len(hopeful) // 2])
             test, untried[i] = splits.test(i), False
             holds = test.holds(self.examples.columns, rows)
-            (yes, yes_errors), (no, no_errors) = (self.best(rows[side], depth - 1, found[1]) for side in (holds, ~holds))
+            (yes, yes_errors), (no, no_errors) = (
+                self.best(rows[side], depth - 1, found[1]) for side in (holds, ~holds)
+            )
             if yes and no and yes_errors + no_errors < found[1]:
                 found = Tree(0, test, (yes, no)), yes_errors + no_errors
             if splits.is_nested:
@@ -126,7 +130,7 @@ class Search:
         return found
 
 
-def _stump(splits: Splits, counts: NDArray[np.intp], found: tuple[Tree | None, int]) -> tuple[Tree | None, int]:
+def _stump(splits: Splits, counts: NDArray[np.intp], found: Best) -> Best:
     failed = counts[:, None] - splits.passed
     right = splits.passed.max(axis=0) + failed.max(axis=0)
     i = int(right.argmax())

@@ -177,9 +177,7 @@ class Kernel:
         for channel, answers, codes in self._blocks(rows):
             if len(answers) * len(first) <= min(BLOCK // 16, TURN * len(leaders)):
                 lines = np.ascontiguousarray(answers.T[1:])
-                both[channel] += (codes.T @ (lines.take(first, 0) * lines.take(second, 0)).T).astype(
-                    self.whole
-                )
+                both[channel] += (codes.T @ (lines.take(first, 0) * lines.take(second, 0)).T).astype(self.whole)
                 continue
             # The True side of a test is its minority, so most rows are left out of each product.
             products = []

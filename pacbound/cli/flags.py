@@ -1,0 +1,95 @@
+"""Every flag, defined once: help, the manual and the completions all come from here."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from pacbound.bounds.question import GUARANTEES
+from pacbound.bounds.theorems import THEOREMS
+from pacbound.classes import FAMILIES
+
+
+class Flag(NamedTuple):
+    """`name` is the public function's keyword. A flag that is not given is not passed, so defaults live there."""
+
+    name: str
+    spellings: str  # none for a positional argument
+    value: str | None  # what it takes, or None for a switch
+    help: str
+    choices: Sequence[str] = ()
+    repeats: bool = False
+
+    @property
+    def names(self) -> list[str]:
+        return self.spellings.replace("/", " ").split()
+
+    @property
+    def takes_file(self) -> bool:
+        return self.value in ("FILE", "RULE")
+
+
+class Command(NamedTuple):
+    name: str
+    summary: str
+    description: str
+    flags: Sequence[Flag]
+    examples: Sequence[str]
+    run: Callable[[dict[str, Any]], int]  # from the flags that were given to the exit status
+
+
+CLASS = Flag("class_name", "--class", "NAME", "The hypothesis class; see `pacbound list classes`.", tuple(FAMILIES))
+D = Flag("d", "-d --features", "D", "The number of features.")
+K = Flag("k", "-k --depth", "K", "The class's depth, width, terms or pieces.")
+LAYERS = Flag("layers", "--layers", "WIDTHS", "A network's layers, from input to output, as 784,100,1.")
+M = Flag("m", "-m --samples", "M", "The number of examples.")
+EPS = Flag("eps", "--eps --epsilon", "E", "The error to allow, as 0.05, 5% or 1/20.")
+DELTA = Flag("delta", "--delta", "D", "The chance that the guarantee may fail.")
+CONFIDENCE = Flag("confidence", "--confidence", "C", "1 - delta, in place of --delta.")
+RISK = (DELTA._replace(help=f"{DELTA.help} Default 0.05."), CONFIDENCE)
+TARGET_EPS = EPS._replace(help="A target for the certificate: exit 1 if it is missed.")
+GUARANTEE = Flag("guarantee", "--guarantee", "KIND", "error (default), excess, gap or two-sided.", GUARANTEES)
+THEOREM = Flag("theorem", "--theorem", "NAME", "Use this theorem, or `best` for the tightest.", ("best", *THEOREMS))
+DIGITS = Flag("digits", "--digits", "N", "Significant digits, rounded to the safe side. Default 6.")
+SEED = Flag("seed", "--seed", "N", "Fixes whatever is random. Default 0.")
+TRIALS = Flag("trials", "--trials", "N", "The number of random trials. Default 1000.")
+TIME_LIMIT = Flag("time_limit", "--time-limit", "SECONDS", "Then return the best so far, unproved. Default 60.")
+
+FILE = Flag("file", "", "FILE", "A table; - or nothing reads stdin.")
+LABEL = Flag("label", "--label", "COLUMN", "By name or position. Default: label, target, class or y, else the last.")
+IGNORE = Flag("ignore", "--ignore", "COLUMN", "Leave these columns out. May repeat, or list with commas.", repeats=True)
+LABELLING = (
+    LABEL,
+    Flag("positive", "--positive", "VALUE", "The positive label; all others are negative. Default 1, yes or true."),
+    IGNORE,
+    Flag("categorical", "--categorical", "COLUMN", "Read these columns as categories. May repeat.", repeats=True),
+)
+READING = (
+    Flag("header", "--header/--no-header", None, "Whether the first row names the columns. Default: work it out."),
+    Flag("delimiter", "--delimiter", "CHAR", "The separator, or tab or space. Default: work it out."),
+    Flag("decimal", "--decimal", "MARK", "The mark before decimals, a point or a comma.", (".", ",")),
+    Flag(
+        "missing", "--missing", "TEXT", "One more way that the table writes a missing value. May repeat.", repeats=True
+    ),
+    Flag("encoding", "--encoding", "NAME", "The file's encoding. Default UTF-8."),
+)
+WORLD = (
+    CLASS,
+    D,
+    K,
+    Flag("target", "--target", "FORMULA", "Nature's rule, as 'x1 & x7 & !x9'. Default: a random one of the class."),
+    Flag("noise", "--noise", "P", "The chance that each label is flipped. Default 0."),
+    Flag(
+        "distribution",
+        "--distribution",
+        "NAME",
+        "balanced (default: both labels equally likely), uniform, or hard (the lower bound's instance).",
+        ("balanced", "uniform", "hard"),
+    ),
+    SEED,
+)
+
+FORMAT = Flag("format", "--format", "FORMAT", "text (default), json, csv or latex.", ("text", "json", "csv", "latex"))
+OUTPUT = (FORMAT, Flag("quiet", "-q --quiet", None, "Print the bare answer alone."))
+PLOTS = (
+    Flag("plot", "--plot", None, "Draw a chart in the terminal."),
+    Flag("plot_file", "--plot-file", "FILE", "Write a figure as .svg, .png or .pdf; needs the plot extra."),
+)

@@ -1,0 +1,53 @@
+"""pacbound simulate"""
+
+from typing import Any
+
+import pacbound
+from pacbound.cli import flags
+from pacbound.cli.flags import Command, Flag
+from pacbound.cli.streams import Output, progress, require, source
+
+
+def run(given: dict[str, Any]) -> int:
+    from pacbound.report.experiments import simulation_chart, simulation_view
+
+    output = Output(given)
+    if "population" in given:
+        given["population"] = source(given["population"])
+    result = pacbound.simulate(require(given, "class_name", "--class"), progress=progress, **given)
+    output.write(simulation_view(result), result.notes, lambda: simulation_chart(result))
+    return 0
+
+
+COMMAND = Command(
+    "simulate",
+    "Play the PAC game, and compare the outcome with the theory.",
+    "Nature picks a target and a sample, the learner picks a rule, and the rule's true error is computed. Reports "
+    "how often it exceeds eps at each m, beside the necessary and the sufficient m.",
+    (
+        *flags.WORLD,
+        flags.M._replace(help="The numbers of examples, as a list or range. Default: ten, up to what is enough."),
+        flags.EPS._replace(help=f"{flags.EPS.help} Default 0.1."),
+        *flags.RISK,
+        flags.TRIALS,
+        Flag(
+            "learner",
+            "--learner",
+            "NAME",
+            "default (the class's own), or worst-consistent in a small Boolean class.",
+            ("default", "worst-consistent"),
+        ),
+        Flag("population", "--population", "FILE", "Draw from the rows of this table."),
+        *flags.LABELLING,
+        Flag("jobs", "--jobs", "N", "The number of processes; the result does not depend on it. Default 1."),
+        flags.TIME_LIMIT._replace(help="Then report the trials played so far. Default 60."),
+        *flags.OUTPUT,
+        *flags.PLOTS,
+        *flags.READING,
+    ),
+    (
+        "pacbound simulate --class and-literals -d 20 --eps 0.05 --delta 0.01",
+        "pacbound simulate --class box -d 2 -m 10:80:10 --trials 200 --plot",
+    ),
+    run,
+)

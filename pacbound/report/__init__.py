@@ -1,0 +1,1 @@
+"""One result, many writers: text, JSON, CSV, LaTeX and plots."""
