@@ -61,9 +61,10 @@ def _class_terms(theorem: Theorem, question: Question) -> dict[str, Formula]:
     return terms
 
 
-def _read(theorem: Theorem, terms: dict[str, Formula], shift: Formula = 0) -> Form:
-    if theorem.gives != "eps":
-        terms = terms | {"eps": terms["eps"] - shift}
+def _read(theorem: Theorem, terms: dict[str, Formula], shift: Formula, unknown: str = "") -> Form:
+    if theorem.gives != "eps" and shift != 0:
+        gap = terms["eps"] - shift
+        terms = terms | {"eps": gap if unknown == "eps" else MATH.max(0, gap)}
     value = theorem.function(MATH, *(terms[name] for name in theorem.parameters))
     return Form(terms[theorem.gives], value + shift if theorem.gives == "eps" else value)
 
@@ -94,7 +95,7 @@ def applied(theorem: Theorem, question: Question, unknown: str, numbers: bool) -
         terms["train_error"] = MATH.number(question.mistake_rate if question.m else question.train_error)
     else:
         terms["train_error"] = MATH.number(question.errors or 0) / terms["m"]
-    form = _read(theorem, terms, terms["train_error"] if theorem.bounds_gap(question) else 0)
+    form = _read(theorem, terms, terms["train_error"] if theorem.bounds_gap(question) else 0, unknown)
     if form.left.has(symbol(unknown)):
         return form
     solved = isolate(form.right, form.left, symbol(unknown))

@@ -47,6 +47,9 @@ def plan_test(question: Question, true_error: fmpq, power: fmpq) -> tuple[int, i
     if true_error >= question.eps:
         raise PacboundError("--true-error must be below --eps, or the model deserves to fail; lower it")
 
+    if question.eps > fmpq(9, 10):
+        raise PacboundError("planning a test is limited to --eps 0.9; it is the error to rule out, such as 0.05")
+
     def size_for(allowed: int) -> int:
         m = solve(binomial, question._replace(errors=allowed), "m")
         if not isinstance(m, int):

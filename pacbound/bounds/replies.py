@@ -1,5 +1,6 @@
 """The kinds of reply that `bound` gives, one function for each."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -52,6 +53,8 @@ def _shown(theorem: Theorem, question: Question, unknown: str, value: Value | No
     """The fields that show the formula. Only these load sympy."""
     from pacbound.bounds import closed_form, working
 
+    if isinstance(value, int) and question.train_error and question.kl is None:
+        question = question._replace(errors=question.at("m", value).mistakes, train_error=None)
     hypotheses = question.hypotheses
     remarks = []
     if hypotheses.is_single_rule and question.guarantee == ERROR and not question.allows_errors:
@@ -78,7 +81,11 @@ def _headline(theorem: Theorem, question: Question, unknown: str, value: Value) 
         return f"{wording.plural(value, 'example')} {verb} {'needed in the worst case' if theorem.lower else 'enough'}."
     what = {"error": "true error", "excess": "excess error"}.get(question.guarantee, "gap")
     what = "chance of failure" if unknown == "delta" else what
-    return f"No learner can promise a {what} below {value}." if theorem.lower else f"The {what} is at most {value}."
+    return (
+        f"No learner can promise to keep the {what} below {value}."
+        if theorem.lower
+        else f"The {what} is at most {value}."
+    )
 
 
 def number(question: Question, unknown: str, wishes: Wishes) -> Bound:
@@ -157,7 +164,7 @@ def unlearnable(question: Question, unknown: str | None, wishes: Wishes) -> Boun
         value_text=wording.NOT_LEARNABLE,
         vacuous=True,
         headline=f"This class is {wording.NOT_LEARNABLE}.",
-        statement=wording.NOT_LEARNABLE_STATEMENT,
+        statement=wording.not_learnable(question.hypotheses),
     )
 
 
@@ -169,9 +176,15 @@ def check(question: Question, wishes: Wishes) -> Bound:
     proof = next((each for each in (first, *others) if holds(each, question)), None)
     fields: dict[str, Any] = {}
     if not wishes.headline_only:
-        needed = number(question._replace(m=None), "m", wishes._replace(theorem=(proof or first).name))
-        kept = ("formula", "latex", "working", "explanation", "tightest", "necessary")
-        fields = {name: getattr(needed, name) for name in kept}
+        counted = (
+            question
+            if question.kl is not None or not question.train_error
+            else question._replace(errors=question.mistakes, train_error=None)
+        )
+        with suppress(PacboundError):  # the m that would be enough is an aside, and there may be none
+            needed = number(counted._replace(m=None), "m", wishes._replace(theorem=(proof or first).name))
+            kept = ("formula", "latex", "working", "explanation", "tightest", "necessary")
+            fields = {name: getattr(needed, name) for name in kept}
     if proof:
         statement = wording.guarantee_in_words(proof, question)
     elif any(holds(each, question) for each in applicable(question, lower=True)):

@@ -37,7 +37,8 @@ def solve(theorem: Theorem, question: Question, unknown: str, digits: int = 6) -
 
     decades = (-100 * LARGEST, 100 * LARGEST**2) if unknown == "delta" else EPS_DECADES
     if theorem.lower or (theorem.below_one and unknown == "eps"):
-        decades = decades[0], 0
+        # An eps far below 1/m is ruled out only by a tie, which no precision could settle.
+        decades = -len(str(question.m)) - 20 if theorem.lower and unknown == "eps" else decades[0], 0
     found = extreme_figure(
         sides,
         digits,
@@ -93,7 +94,7 @@ def _sufficient_m(theorem: Theorem, question: Question) -> int | None:
     found = search(_natural_scale(question), LARGEST)
     # A floor makes the bound a saw: m may hold, m - 1 fail, and an earlier tooth hold again.
     rates = [4 * question.eps] * theorem.toothed + [question.train_error] * (question.kl is None)
-    for _ in range(30):
+    for _ in range(30 if found and found < 10**6 else 1):
         if found is None:
             break
         edges = {edge for rate in rates if rate for edge in _tooth_edges(rate, found) if lowest <= edge < found}
@@ -106,7 +107,7 @@ def _sufficient_m(theorem: Theorem, question: Question) -> int | None:
 
 def _tooth_edges(rate: fmpq, m: int) -> Iterable[int]:
     tooth = int((rate * m).floor())
-    for back in (0, 1, 2, 3, 4, 8, 16):
+    for back in (*range(12), 16, tooth) if m < 10**6 else (0, 1, 2):
         first = int(((tooth - back) / rate).ceil())
         yield from (first, first - 1)
 
@@ -117,7 +118,7 @@ def order(value: Value) -> tuple[object, ...]:
 
 def _may_beat(theorem: Theorem, answered: Question, unknown: str) -> bool:
     """One evaluation at the best value so far rules out most theorems. A saw gets a few teeth of slack."""
-    if answered.train_error and unknown == "m":
+    if (answered.train_error and unknown == "m") or (unknown == "delta" and answered.delta >= 1):
         return True
     if theorem.toothed and unknown == "m":
         answered = answered.at("m", answered.m + int((4 / answered.eps).ceil()))

@@ -10,10 +10,11 @@ from pacbound.exact.numbers import percent
 
 Quantity = fmpq | Figure | int | None
 NOT_LEARNABLE = "not PAC learnable"
-NOT_LEARNABLE_STATEMENT = (
-    "The VC dimension is infinite, so the class is not PAC learnable: whatever the number of examples, every "
-    "learner fails on some distribution."
-)
+
+
+def not_learnable(hypotheses: Hypotheses) -> str:
+    cause = "A class that reaches 2^n labellings has" if hypotheses.growth_formula else "The class has"
+    return f"{cause} infinite VC dimension: whatever the number of examples, every learner fails on some distribution."
 
 
 def plural(count: object, noun: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from pacbound.bounds import closed_form
 from pacbound.bounds.question import Question
-from pacbound.bounds.solver import Value, filled
+from pacbound.bounds.solver import Value, filled, holds
 from pacbound.bounds.theorem import FAILS, Theorem, compression_size
 from pacbound.exact.balls import Balls, Number
 from pacbound.exact.numbers import spell
@@ -57,10 +57,14 @@ def symbols(theorem: Theorem, question: Question) -> list[str]:
 def working(theorem: Theorem, question: Question, unknown: str, value: Value | None) -> tuple[str, ...]:
     answered = question if value is None else filled(question, unknown, value)
     lines = [closed_form.statement(theorem, question), *(f"  {each}" for each in symbols(theorem, answered))]
-    if theorem.statement and theorem.bounds_gap(question):
-        lines.append("  with eps - T in place of eps")
+    if value is None and theorem.lower:
+        lines += [f"  for {each.text}" for each in theorem.requires]
     if value is None or theorem.statement:
         return tuple(lines)
+    if not theorem.lower and not holds(theorem, answered):
+        return (*lines, f"No {unknown} satisfies this.")
+    if theorem.lower and unknown != "m" and any(each.numeric for each in theorem.requires):
+        return (*lines, *(f"  for {each.text}" for each in theorem.requires if each.numeric))
     form = closed_form.applied(theorem, question, unknown, numbers=True)
     if form.left != symbol(unknown) or form.right.has(form.left):
         return (*lines, f"{form.prose()} from {unknown} = {value}")

@@ -13,6 +13,7 @@ from pacbound.errors import PacboundError, unknown
 from pacbound.exact.balls import Rationals
 from pacbound.exact.expression import Expression
 from pacbound.exact.numbers import Given, read_number, read_whole, spell
+from pacbound.exact.search import LARGEST, compare
 
 FAMILIES = {family.name: family for family in (*BOOLEAN, *REAL)}
 MOST_LAYERS = 200
@@ -95,4 +96,12 @@ def described(size: Given | None, bits: Given | None, vc: Given | None, growth: 
             raise PacboundError(f"--size counts rules and must be a whole number; got {count.text[:40]}")
         if hypotheses.vc_lower > hypotheses.log2_size:
             raise PacboundError(f"--vc {vc} needs at least 2^{vc} rules; lower it, or raise the size")
+        if hypotheses.vc_upper == 0 and hypotheses.fewest_rules > 1:
+            raise PacboundError("--vc 0 means a single rule; raise it, or give --size 1")
+    if growth is not None:
+        v = hypotheses.vc_lower
+        if not compare(lambda math: (1, hypotheses.typed_growth(math, LARGEST)), LARGEST.bit_length()).holds:
+            raise PacboundError("--growth counts labellings and must be at least 1 for every large n; try n^10+1")
+        if v and compare(lambda math: (hypotheses.growth(math, v), math.power(2, v)), strict=True).holds:
+            raise PacboundError(f"the class shatters {v} point(s), so --growth must reach 2^{v} there; fix one of them")
     return hypotheses

@@ -116,13 +116,21 @@ class Hypotheses:
         """Only for a class that `has_vcdim`."""
         return self.log2_size if self._vc is None else self._vc
 
+    def typed_growth(self, math: Balls, n: int) -> Number:
+        assert self.growth_formula
+        return self.growth_formula.read(math, {"n": math.number(n)})
+
+    @cached_property
+    def _dips(self) -> bool:
+        return not compare(lambda math: (1, self.typed_growth(math, 1))).holds
+
     def growth(self, math: Balls, n: int) -> Number:
         """The least known bound on the number of labellings of n points, or the user's as typed."""
         if self.growth_formula:
-            value = self.growth_formula.read(math, {"n": math.number(n)})
-            if value < 1 or (math.effort > 1 and not arb(value).is_finite()):
-                raise PacboundError(f"--growth counts labellings and must be at least 1; at n = {n} it is not")
-            return value
+            # A bound such as (en/v)^v dips below 1 for small n, and holds only from three times as far as that.
+            is_too_early = self._dips and not self.typed_growth(math, -(-n // 3)) >= 1
+            value = self.typed_growth(math, n)
+            return math.power(2, n) if is_too_early or value < 1 else value
         if self.finite and self.vc_upper >= self.log2_size and n > self.vc_upper:
             return self.size(math)  # Sauer's bound is larger
         least = phi(math, self.vc_upper, n) if self.has_vcdim else math.power(2, n)
@@ -134,7 +142,7 @@ class Hypotheses:
         with ctx.workprec(128):
             size = arb(self.size(Balls(), textbook=True))
             if not size.is_finite() or size < 1 or not size > 0:
-                raise PacboundError(f"--size counts rules and must be at least 1; got {self.size_text[:40]}")
+                raise PacboundError(f"--size counts rules, from 1 to exp(10^1200); got {self.size_text[:40]}")
             if not size.log() < 2**MOST_SIZE_BITS:
                 raise PacboundError("the class is too large: ln of its size may have at most 1,200 digits")
 

@@ -8,6 +8,7 @@ from math import isfinite
 MISSING = frozenset(
     ("", "?", "na", "n/a", "nan", "null", "<na>", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!")
 )
+EXACT_INTEGERS = 2.0**53
 TRUE = frozenset(("1", "true", "t", "yes", "y", "on", "+"))
 FALSE = frozenset(("0", "-1", "false", "f", "no", "n", "off", "-"))
 # Spellings that may share a column. Letters of different families, such as t and n, are categories.
@@ -46,12 +47,14 @@ def number(text: str) -> float | None:
         value = float(text.replace("\N{MINUS SIGN}", "-"))
     except ValueError:
         return None
-    return value if isfinite(value) and "_" not in text else None
+    # A whole number too long for a double would merge with its neighbours, so it stays a word.
+    is_too_long = abs(value) >= EXACT_INTEGERS and text.strip().lstrip("+-").isdigit()
+    return value if isfinite(value) and "_" not in text and not is_too_long else None
 
 
 def spell_number(value: float) -> str:
     """The shortest text that reads back as exactly this number."""
-    return repr(float(value) + 0.0).removesuffix(".0")
+    return repr(float(value) + 0.0).removesuffix(".0" if abs(value) < EXACT_INTEGERS else "")
 
 
 def key(text: str) -> str:

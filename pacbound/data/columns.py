@@ -68,18 +68,34 @@ class RawColumn:
     options: Options
 
     @cached_property
+    def _readings(self) -> dict[str, dict[str, float | None]]:
+        """Each text that looks like a number, as it reads with either decimal mark."""
+        texts = [text for text in self.store.codebook or () if cells.looks_numeric(text)]
+        return {mark: {text: cells.number_with_mark(text, mark) for text in texts} for mark in ".,"}
+
+    @cached_property
+    def decimal(self) -> str | None:
+        """The mark that reads the most cells; None if either would do."""
+        point, comma = (list(each.values()).count(None) for each in self._readings.values())
+        return self.options.decimal or (self.options.usual_decimal if point == comma else ".,"[comma < point])
+
+    def _key(self, text: str) -> str:
+        value = self._readings[self.decimal].get(text) if self.decimal else None
+        return cells.key(text) if value is None else cells.spell_number(value)
+
+    @cached_property
     def levels(self) -> Levels:
         raw = self.store.array()
         if self.store.codebook is not None:
             texts = list(self.store.codebook)
         elif raw.dtype == np.int8:  # counting is quicker than sorting
             low = int(raw.min())
-            raw, texts = (raw.astype(np.int16) - low, [*map(self.store.spelling, range(low, int(raw.max()) + 1))])
+            raw, texts = raw.astype(np.int16) - low, [*map(self.store.spelling, range(low, int(raw.max()) + 1))]
         else:
             distinct, raw = np.unique(raw, return_inverse=True)
             texts = [*map(self.store.spelling, distinct.tolist())]
-        counts, keys = np.bincount(raw, minlength=len(texts)), [*map(cells.key, texts)]
-        absent = {"", *map(cells.key, self.options.missing)}
+        counts, keys = np.bincount(raw, minlength=len(texts)), [*map(self._key, texts)]
+        absent = {"", *map(self._key, self.options.missing_texts)}
         # Of the ways that a value is written, the commonest is shown.
         shown = {keys[i]: texts[i] for i in np.argsort(counts, kind="stable") if counts[i] and keys[i] not in absent}
         order = sorted(shown, key=lambda each: (cells.number(each) is None, cells.number(each) or 0, each))
@@ -99,21 +115,17 @@ class RawColumn:
         )
 
     def _level_numbers(self) -> list[float | None]:
-        texts = self.levels.spellings
-        point, comma = ([cells.number_with_mark(text, mark) for text in texts] for mark in ".,")
-        if self.options.decimal:
-            return point if self.options.decimal == "." else comma
-        plain = [*map(cells.number, self.levels.keys)]
-        if point.count(None) == comma.count(None) and point != comma and point != plain:
-            level = next(i for i in range(len(texts)) if point[i] != comma[i])
-            raise PacboundError(
-                f"column {self.name!r} has {self.where(level)}, where the mark could set off decimals or thousands; "
-                "say which with --decimal , or --decimal ."
-            )
-        return comma if comma.count(None) < point.count(None) else point
+        for level, text in enumerate(self.levels.keys) if self.decimal is None else ():
+            as_point, as_comma = (cells.number_with_mark(text, mark) for mark in ".,")
+            if cells.number(text) is None and as_point is not None and as_point != as_comma:
+                raise PacboundError(
+                    f"column {self.name!r} has {self.where(level)}, where the mark could set off decimals or "
+                    "thousands; say which with --decimal , or --decimal ."
+                )
+        return [cells.number_with_mark(text, ".") for text in self.levels.keys]
 
     def _is_plain(self) -> bool:
-        return self.store.codebook is None and not self.options.missing and self.options.decimal != ","
+        return self.store.codebook is None and not self.options.missing_texts
 
     def as_number(self) -> Column:
         if self._is_plain():

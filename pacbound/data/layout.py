@@ -22,7 +22,14 @@ class Options:
     delimiter: str | None = None
     encoding: str = "utf-8-sig"
     decimal: str | None = None
-    missing: tuple[str, ...] = ()
+    missing: Any = ()  # one or more further ways to write a missing value
+    usual_decimal: str | None = None  # settles only what would be ambiguous
+    keep_ragged: bool = False  # a row of the wrong width is marked, and is no error
+
+    @property
+    def missing_texts(self) -> tuple[str, ...]:
+        given = self.missing
+        return tuple(map(str, given if isinstance(given, Iterable) and not isinstance(given, str) else [given]))
 
 
 class Dialect(NamedTuple):
@@ -43,6 +50,7 @@ class Layout(NamedTuple):
     first_line: int  # how many lines come before the first row of data
     titles: int  # how many of them were skipped as a title
     sample: list[list[str]]
+    ragged: set[int] | None = None  # if given, it collects the lines of the wrong width
 
 
 class Row(NamedTuple):
@@ -61,7 +69,8 @@ def _rows(lines: list[str], dialect: Dialect) -> Iterator[Row]:
     reader, start = dialect.rows(lines), 0
     for cells in reader:
         if not is_blank(cells) and not (start == 0 and cells[0].lower().startswith("sep=")):
-            yield Row(start, reader.line_num, cells)
+            is_comment = start == 0 and cells[0] == "#" and dialect.separator == " "  # as numpy writes a header
+            yield Row(start, reader.line_num, cells[is_comment:] or cells)
         start = reader.line_num
 
 
@@ -93,13 +102,16 @@ def _find_dialect(lines: list[str], delimiter: str | None) -> Dialect:
         agreeing = _common_width(split)[1]
         # Spaces also occur inside cells, so any other separator that splits most rows comes first.
         splits_most = 2 * len(split) > len(rows) or (len(split) > 1 and rows[-agreeing:] == split[-agreeing:])
-        return splits_most, splits_most and dialect.separator != " ", agreeing / max(len(rows), 1)
+        with_commas = [cell for row in rows for cell in row.cells if "," in cell]
+        are_decimals = agreeing == len(rows) and all(re.fullmatch(r"-?\d+,\d+", cell) for cell in with_commas)
+        is_likely = dialect.separator != " " or (bool(with_commas) and are_decimals)
+        return splits_most, splits_most and is_likely, agreeing / max(len(rows), 1)
 
     found = max((_dialect(lines, separator) for separator in SEPARATORS), key=merit)
     return found if merit(found)[0] else _dialect(lines, ",")
 
 
-def _is_header(first: list[str], below: list[list[str]], expected: Iterable[str]) -> bool | None:
+def _is_header(first: list[str], below: list[list[str]], expected: Iterable[str], presume_data: bool) -> bool | None:
     """None when it cannot be told."""
     wanted = {fold(name) for name in expected if not looks_numeric(name)}
     if wanted and wanted <= set(map(fold, first)):
@@ -115,9 +127,15 @@ def _is_header(first: list[str], below: list[list[str]], expected: Iterable[str]
         names_over_numbers += is_name and bool(column) and all(map(looks_numeric, column))
         if is_counting and position > 1 and len(below) > 2 and column <= {"0", "1"}:
             return None  # columns that are numbered, not named
+    if presume_data and not names_over_numbers:
+        return False
     if names == filled or (names_over_numbers and not numbers and 2 * names >= filled):
         return True
-    return False if 2 * names < filled and not names_over_numbers else None
+    # A, B, C above a, b, c recurs only in another case.
+    recurs = any(any(map(str.__eq__, map(tidy, row), map(tidy, first))) for row in below)
+    if first in below and not numbers and any(map(looks_numeric, below[0])):
+        return True  # two tables, one after the other
+    return False if 2 * names < filled and not names_over_numbers and (recurs or numbers) else None
 
 
 def _could_be_title(cells: list[str], width: int) -> bool:
@@ -127,9 +145,27 @@ def _could_be_title(cells: list[str], width: int) -> bool:
     return width > 1 and filled[0] and not any(filled[2 if width > 3 else 1 :])
 
 
+def check_points(layout: Layout) -> None:
+    """Refuses 1.250 where it may well mean 1250: beside decimal commas, or beside whole numbers such as 950."""
+    if layout.dialect.separator == ",":
+        return
+    columns = [[cell.strip() for cell in column] for column in zip(*layout.sample, strict=False)]
+    has_commas = any(re.fullmatch(r"-?[\d.]+,(\d{1,2}|\d{4,})", cell) for column in columns for cell in column)
+    for position, column in enumerate(columns, 1):
+        pointed = [cell for cell in column if "." in cell or "," in cell]
+        if not pointed or not all(re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", cell) for cell in pointed):
+            continue
+        if has_commas or (len(pointed) > 3 and any(re.fullmatch(r"-?[1-9]\d\d", cell) for cell in column)):
+            raise PacboundError(
+                f"column {position} has {pointed[0]!r}, where the point could set off decimals or thousands; "
+                "say which with --decimal . or --decimal ,"
+            )
+
+
 def find_layout(lines: list[str], options: Options, expected: Iterable[str], presume_data: bool) -> Layout:
     """`expected` are names that mark a header; `presume_data` settles a first row that could be either."""
-    dialect = _find_dialect(lines, options.delimiter)
+    is_one_column = fold(next(filter(str.strip, lines), "")) in map(fold, expected)
+    dialect = _find_dialect(lines, options.delimiter or ("tab" if is_one_column else None))
     rows = list(_rows(lines, dialect))
     if not rows:
         raise PacboundError("the table is empty; give it one row for each example")
@@ -142,7 +178,7 @@ def find_layout(lines: list[str], options: Options, expected: Iterable[str], pre
     def judge(at: int) -> bool | None:
         if options.header is not None:
             return options.header
-        return _is_header(rows[at].cells, [row.cells for row in rows[at + 1 :]], expected)
+        return _is_header(rows[at].cells, [row.cells for row in rows[at + 1 :]], expected, presume_data)
 
     first = next((i for i, row in enumerate(rows) if is_whole(row)), 0)
     has_header = judge(first)

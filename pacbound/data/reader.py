@@ -7,7 +7,7 @@ from typing import Any, TextIO
 import numpy as np
 from numpy.typing import NDArray
 
-from pacbound.data.cells import key, number, spell_number
+from pacbound.data.cells import EXACT_INTEGERS, key, number, spell_number
 from pacbound.data.layout import Layout, is_blank
 from pacbound.errors import PacboundError
 
@@ -89,7 +89,7 @@ def _numeric_block(lines: list[str], layout: Layout, stores: list[Store]) -> NDA
         )
     except ValueError:
         return None
-    return block if block.shape == (len(lines), layout.width) and not np.isinf(block).any() else None
+    return block if block.shape == (len(lines), layout.width) and not np.any(np.abs(block) >= EXACT_INTEGERS) else None
 
 
 def _text_rows(lines: list[str], rest: TextIO, layout: Layout, before: int) -> Iterator[tuple[int, list[str] | None]]:
@@ -106,7 +106,11 @@ def _text_rows(lines: list[str], rest: TextIO, layout: Layout, before: int) -> I
         if (not lead or lead[0] in "`-:=") and is_blank(cells):
             cells = None
         elif len(cells) != width:
-            if any(map(str.strip, cells[width:])) or (len(cells) < width and not _unnamed(layout, len(cells))):
+            is_ragged = any(map(str.strip, cells[width:])) or (len(cells) < width and not _unnamed(layout, len(cells)))
+            if is_ragged and layout.ragged is not None:
+                layout.ragged.add(end)
+                cells[width - 1 :] = [layout.dialect.separator.join(cells[width - 1 :])]
+            elif is_ragged:
                 raise PacboundError(
                     f"line {line} has {len(cells)} cell{'s' * (len(cells) > 1)} where the table has {width}; fix or "
                     "remove that row, quote cells that hold the separator, or give --delimiter"
@@ -124,15 +128,17 @@ def _unnamed(layout: Layout, start: int) -> bool:
 
 
 def read_rows(
-    head: list[str], stream: TextIO, layout: Layout, kept: list[list[str]] | None, fast: bool = True
+    head: list[str], stream: TextIO, layout: Layout, kept: list[list[str]] | None, as_text: bool
 ) -> tuple[list[Store], NDArray[np.int32]]:
-    """The columns, and each row's line number. `kept` collects the rows as text."""
+    """The columns, and each row's line number. `kept` collects the rows; `as_text` keeps numbers as written."""
     samples = [[row[j] for row in layout.sample if j < len(row)] for j in range(layout.width)]
-    stores = [Store(sample, any(number(text) is None and key(text) for text in set(sample))) for sample in samples]
+    stores = [
+        Store(sample, as_text or any(number(text) is None and key(text) for text in set(sample))) for sample in samples
+    ]
     numbers, done = bytearray(), layout.first_line
     lines = head[done:] or stream.readlines(BLOCK)
     while lines:
-        block = _numeric_block(lines, layout, stores) if fast and kept is None else None
+        block = _numeric_block(lines, layout, stores) if kept is None else None
         if block is not None:
             for store, values in zip(stores, block.T, strict=True):
                 store.add(values)

@@ -3,20 +3,20 @@
 import csv
 import io
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import Any, TextIO
 
 import numpy as np
 
-from pacbound.data.cells import fold, tidy
+from pacbound.data.cells import EXACT_INTEGERS, fold, tidy
 from pacbound.data.columns import RawColumn
-from pacbound.data.layout import SEPARATORS, Options, find_layout
+from pacbound.data.layout import SEPARATORS, Options, check_points, find_layout
 from pacbound.data.reader import Store, read_rows
 from pacbound.errors import PacboundError, unknown
 
-Names = str | Iterable[str | int]  # columns, by name or position
+Names = str | int | Iterable[str | int]  # columns, by name or position
 HEAD_ROWS = 200
 _TOTALS = ("total", "totals", "grand total", "sum")
 
@@ -28,6 +28,8 @@ class Table:
     description: str
     notes: tuple[str, ...] = ()
     text: Sequence[Sequence[str]] = ()  # the rows as they were written, under their header, if asked for
+    with_void: tuple[RawColumn, ...] = ()  # also the columns that have no name and no values
+    ragged_lines: Collection[int] = ()
 
     @property
     def rows(self) -> int:
@@ -53,17 +55,17 @@ class Table:
     def find_all(self, columns: Names, flag: str) -> list[RawColumn]:
         """Each item is a column, or else several with commas between."""
         found = []
-        for item in [columns] if isinstance(columns, str) else columns:
+        for item in [columns] if isinstance(columns, str | int) else columns:
             parts = item.split(",") if isinstance(item, str) and not self.named(item) else [item]
             found += [self.find(part, flag) for part in parts]
         return found
 
-    def label(self, column: str | int | None, apart_from: Sequence[RawColumn] = ()) -> RawColumn:
-        if column is not None:
-            return self.find(column, "--label")
+    def label(self, column: str | int | None) -> RawColumn:
+        return self.find(column, "--label") if column is not None else self.usual_label() or self.columns[-1]
+
+    def usual_label(self) -> RawColumn | None:
         names = ("label", "target", "class") if self.named("x") else ("label", "target", "class", "y")
-        last = [each for each in self.columns if each not in apart_from] or self.columns
-        return next(filter(None, map(self.named, names)), last[-1])
+        return next(filter(None, map(self.named, names)), None)
 
 
 def _check_rows(table: Table) -> None:
@@ -73,7 +75,7 @@ def _check_rows(table: Table) -> None:
         codes, texts = column.store.array(), list(column.store.codebook or ())
         if fold(texts[codes[-1]]).rstrip(":") in _TOTALS and np.count_nonzero(codes == codes[-1]) == 1:
             raise PacboundError(f"line {column.lines[-1]} is a row of totals, not an example; remove it")
-    if table.has_header and len(worded) == len(table.columns) > 1:
+    if table.has_header and not table.ragged_lines and len(worded) == len(table.columns) > 1:
         repeated = np.ones(table.rows, bool)
         for column in worded:
             is_name = np.array([tidy(text) == column.name for text in column.store.codebook or ()])
@@ -91,16 +93,21 @@ def _from_stream(stream: TextIO, options: Options, expected: Iterable[str], pres
     if head and head[0].count("\0") > len(head[0]) // 4:
         raise PacboundError("the file is not plain UTF-8 text; save it as CSV, or give --encoding utf-16")
     layout = find_layout(head, options, expected, presume_data)
+    mark = options.decimal or options.usual_decimal
+    if options.keep_ragged:
+        layout = layout._replace(ragged=set())
+    elif mark is None:
+        check_points(layout)
     kept: list[list[str]] = []
-    stores, lines = read_rows(head, stream, layout, kept if keep else None)
+    stores, lines = read_rows(head, stream, layout, kept if keep else None, mark == ",")
     if not len(lines):
         raise PacboundError("the table has a header but no rows; add some, or give --no-header if that line is one")
     options, names = replace(options, header=layout.header is not None), layout.header or [""] * layout.width
-    columns = [
-        RawColumn(name or f"x{j + 1}", j + 1, bool(name), store, lines, options)
-        for j, (name, store) in enumerate(zip(names, stores, strict=True))
-        if name or any(row[j].strip() for row in layout.sample if j < len(row)) or not _is_void(store)
+    every = [
+        RawColumn(name or f"x{j}", j, bool(name), store, lines, options)
+        for j, (name, store) in enumerate(zip(names, stores, strict=True), 1)
     ]
+    columns = [each for each in every if not _is_void(each, layout.sample)]
     text = [[column.name for column in columns], *([row[c.position - 1] for c in columns] for row in kept)]
     separator = SEPARATORS.get(layout.dialect.separator, repr(layout.dialect.separator))
     table = Table(
@@ -109,21 +116,25 @@ def _from_stream(stream: TextIO, options: Options, expected: Iterable[str], pres
         f"{separator}-separated, {'with a' if options.header else 'no'} header",
         (f"skipped {layout.titles} line(s) above the table as a title",) if layout.titles else (),
         text,
+        tuple(every),
+        layout.ragged or set(),
     )
     _check_rows(table)
     return table
 
 
-def _is_void(store: Store) -> bool:
-    return store.codebook is None and bool(np.isnan(store.array()).all())
+def _is_void(column: RawColumn, sample: list[list[str]]) -> bool:
+    """No name and no values."""
+    written = ("".join(row[column.position - 1 : column.position]).strip() for row in sample)
+    return not column.is_named and not any(written) and not column.levels.keys
 
 
 def _store_of(values: Any) -> Store:
     array = np.asarray(values) if hasattr(values, "dtype") else np.fromiter(values, object)
-    if array.ndim != 1:
+    if array.ndim != 1 or (len(array) and isinstance(array[0], list | tuple)):
         raise PacboundError("each column, and y, must be a flat sequence with one value for each row")
     store = Store()
-    if array.dtype.kind in "biuf" and not np.isinf(array).any():
+    if array.dtype.kind in "biuf" and not np.any(np.abs(array.astype(np.float64)) >= EXACT_INTEGERS):
         store.add(array.view(np.int8) if array.dtype.kind == "b" else array.astype(np.float64))
     else:
         store.add_text(["" if value is None else str(value) for value in array.tolist()])

@@ -65,6 +65,8 @@ class Balls:
         return ball.nonnegative_part().sqrt() if ball.is_finite() else ball
 
     def power(self, base: Number, exponent: Number) -> Number:
+        if isinstance(exponent, int) and exponent.bit_length() <= 32:
+            return arb(base) ** exponent
         with ctx.workprec(ctx.prec + _spare_bits(arb(exponent))):
             return arb(base) ** arb(exponent)
 

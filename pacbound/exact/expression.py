@@ -92,6 +92,8 @@ class Expression:
                     return -value(node.operand)
                 case ast.BinOp():
                     return _OPERATORS.get(type(node.op), math.power)(value(node.left), value(node.right))
+                case ast.Call(func=ast.Name(id="sqrt")):  # Math.sqrt would take a negative number for 0
+                    return math.power(value(node.args[0]), math.number(1) / 2)
                 case ast.Call(func=ast.Name(id=name)):
                     return getattr(math, FUNCTIONS[name][0])(*map(value, node.args))
             return math.number(self._numbers[node])

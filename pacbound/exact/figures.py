@@ -65,7 +65,7 @@ class Grid:
     def __init__(self, digits: int) -> None:
         self.digits = digits
         self.first: int = 10 ** (digits - 1)
-        self.per_decade = 9 * self.first
+        self.per_decade: int = 9 * self.first
 
     def figure(self, position: int) -> Figure:
         decade, offset = divmod(position, self.per_decade)
@@ -81,5 +81,5 @@ class Grid:
 
 def floor(point: arb) -> int:
     """The floor of a ball with no radius, such as an end or the middle of another."""
-    mantissa, exponent = (int(each) for each in point.man_exp())
-    return mantissa << exponent if exponent >= 0 else mantissa >> min(-exponent, mantissa.bit_length() + 1)
+    mantissa, exponent = int(point.man_exp()[0]), int(point.man_exp()[1])
+    return mantissa << exponent if exponent >= 0 else mantissa >> min(-exponent, mantissa.bit_length())

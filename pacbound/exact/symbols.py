@@ -77,6 +77,8 @@ def isolate(side: Formula, other: Formula, unknown: Formula) -> Formula | None:
         elif side.is_Mul:
             other /= sympy.Mul(*rest)
         elif side.is_Pow and inner[0] is side.base:
+            # A root is never negative, and squaring must not hide that what is left for it may be.
+            other = Symbols().max(0, other) if side.exp == sympy.S.Half and not other.is_positive else other
             other = Symbols().sqrt(other ** (2 / side.exp)) if side.exp in (2, -2) else other ** (1 / side.exp)
         elif side.is_Pow:
             other = sympy.log(other) / sympy.log(side.base)

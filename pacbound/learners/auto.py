@@ -21,7 +21,7 @@ from pacbound.learners.halfspace import fit_halfspace, halfspaces
 from pacbound.learners.literals import Literal
 from pacbound.learners.parity import fit_parity
 from pacbound.learners.pool import split_pool
-from pacbound.learners.rules import DecisionList, Tree
+from pacbound.learners.rules import DecisionList, Parity, Tree
 from pacbound.learners.trees.dense import best_tree
 from pacbound.learners.trees.exact import as_matrix, from_shape
 from pacbound.learners.trees.greedy import grow, prune
@@ -73,39 +73,46 @@ def _trees(examples: Examples, part: Examples, most: int, clock: Clock) -> Itera
         yield Fit(tree, partial(code.tree, tree), class_name="tree")
 
 
-def _list(examples: Examples, part: Examples, most: int, clock: Clock, effort: float) -> Fit:
+def _list(examples: Examples, part: Examples, most: int, clock: Clock) -> Fit:
     pool = split_pool(part, max(8, most // 4)).with_opposites(part)
-    found = Annealer(part, pool, certificate_estimate(part.m), Limits()).run([], effort, clock.share(0.8))
+    found = Annealer(part, pool, certificate_estimate(part.m), Limits()).run([], 1, clock.share(0.8))
     rule = _with_best_cuts(examples, found, clock)
     return Fit(rule, lambda: Code(examples).decision_list(rule), class_name="decision-list")
 
 
-def fit_auto(examples: Examples, delta: fmpq, clock: Clock, effort: float = 1) -> tuple[Fit, Examples]:
-    """The winner, and the examples with the positive label that it uses."""
+def _parities(examples: Examples, clock: Clock) -> Iterator[Fit]:
+    for side in (examples, examples.flipped()):
+        fit = fit_parity(side, clock, search=examples.d <= 16)
+        terms = tuple(fit.rule.literals())
+        if side is not examples and terms:
+            terms = (terms[0].opposite(examples.columns[terms[0].column].gaps is not None), *terms[1:])
+        # Its first test is plain, or negated with either answer for a missing value.
+        yield Fit(Parity(terms), partial(fit.price().times, 3), class_name="parity")
+
+
+def fit_auto(examples: Examples, delta: fmpq, clock: Clock) -> Fit:
     part, most = examples.at_most(SEARCH_ROWS), min(256, MOST_TESTS // examples.d)
 
-    def paid(fit: Fit, choices: int = 1) -> Fit:
-        price = fit.price().times(choices / SHARES[fit.class_name or ""])
+    def paid(fit: Fit) -> Fit:
+        price = fit.price().times(1 / SHARES[fit.class_name or ""])
         return Fit(fit.rule, lambda: price, class_name=fit.class_name)
 
     def bound(price: Price, errors: int) -> tuple[bool, int, str]:
         return error_bound(price, errors, examples.m, delta)[1].key()
 
     @cache
-    def merit(candidate: tuple[Fit, Examples]) -> tuple[bool, int, str]:
-        return bound(candidate[0].price(), candidate[1].errors(candidate[0].rule))
+    def merit(fit: Fit) -> tuple[bool, int, str]:
+        return bound(fit.price(), examples.errors(fit.rule))
 
     constant = Tree(int(examples.counts().argmax()))
     fits = [Fit(constant, lambda: Code(examples).tree(constant), class_name="tree")]
-    fits += [*_trees(examples, part, most, clock.share(0.4)), _list(examples, part, most, clock.share(0.7), effort)]
-    candidates = [(paid(fit), examples) for fit in fits]
-    if len(examples.labels) == 2 and not clock.expired():
-        if any(column.kind == BOOLEAN for column in examples.columns.values()):
-            for side in (examples, examples.flipped()):
-                parity = fit_parity(side, clock, search=examples.d <= 16)._replace(class_name="parity")
-                candidates.append((paid(parity, 2), side))
-        if 1 < len(examples.ordered()) <= 200:
-            flawless = bound(Price(1 / SHARES["halfspace"], vc_class=halfspaces(examples)), 0)
-            if flawless < min(map(merit, candidates)):
-                candidates.append((paid(fit_halfspace(examples, clock)._replace(class_name="halfspace")), examples))
+    fits += [*_trees(examples, part, most, clock.share(0.4)), _list(examples, part, most, clock.share(0.7))]
+    is_binary = len(examples.labels) == 2 and not clock.expired()
+    if is_binary and any(column.kind == BOOLEAN for column in examples.columns.values()):
+        fits += _parities(examples, clock)
+    candidates = [*map(paid, fits)]
+    if is_binary and 1 < len(examples.ordered()) <= 200:
+        flawless = bound(Price(1 / SHARES["halfspace"], vc_class=halfspaces(examples)), 0)
+        if flawless < min(map(merit, candidates)):
+            candidates.append(paid(fit_halfspace(examples, clock)._replace(class_name="halfspace")))
     return min(candidates, key=merit)

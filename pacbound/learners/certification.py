@@ -105,8 +105,15 @@ def certify(
     target = None if eps is None else read_rate(eps, "--eps", "an error rate")
     table = read_table(data, Options(**reading_options), [label])
     columns = list(dict.fromkeys(table.find_all(prediction, "--prediction")))
-    label_column = table.label(label, columns)
-    if label_column in columns or not label_column.levels.keys or not columns:
+    others = [each for each in table.columns if each not in columns]
+    label_column = (
+        others[0]
+        if label is None and len(others) == 1
+        else table.usual_label()
+        if label is None
+        else table.label(label)
+    )
+    if label_column is None or label_column in columns or not label_column.levels.keys or not columns:
         raise PacboundError("certify needs a column of true labels, apart from the predictions; name it with --label")
     count = len(columns) if tried is None else read_whole(tried, "--tried, with these predictions,", len(columns))
     notes = [*table.notes, *delta_notes(risk)]

@@ -18,7 +18,7 @@ from pacbound.learners.examples import Examples, Price
 from pacbound.learners.literals import Literal
 from pacbound.learners.rules import DecisionList, Formula, Term, Tree
 
-PLAIN, OR_MISSING, IS_MISSING = fmpq(90, 100), fmpq(7, 100), fmpq(3, 100)
+PLAIN, OR_MISSING, IS_MISSING = fmpq(95, 100), fmpq(3, 100), fmpq(2, 100)
 FEW_BITS = 64
 
 

@@ -120,7 +120,7 @@ def fit_normal_form(name: str, examples: Examples, k: int, clock: Clock) -> Fit:
         pool = pool.with_opposites(examples)
     elif not examples.is_boolean:
         pool = pool.with_opposites(examples)
-        kept = [i for i, each in enumerate(pool.literals) if each.comparison in ("true", "=", ">")]
+        kept = [i for i, each in enumerate(pool.literals) if each.comparison in ("true", "=", ">", "present")]
         pool = Pool([pool.literals[i] for i in kept], pool.bits[kept], pool.is_complete)
     width = min(width, examples.d) if examples.is_boolean else width
     rule, fits, proved = normal_form(examples, pool, width, is_dnf, clock, prune=is_wide or not examples.is_boolean)

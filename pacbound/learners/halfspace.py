@@ -8,6 +8,7 @@ import numpy as np
 from pacbound.classes import named
 from pacbound.classes.hypotheses import Hypotheses
 from pacbound.clock import Clock
+from pacbound.data.columns import BOOLEAN
 from pacbound.errors import PacboundError
 from pacbound.learners.examples import Examples, Fit, Price
 from pacbound.learners.literals import Literal
@@ -43,7 +44,7 @@ class _Problem:
         if len(columns) > MOST_COLUMNS:
             raise PacboundError(f"a halfspace may have at most {MOST_COLUMNS:,} columns; --ignore some")
         self.examples, self.signs = examples, 2 * examples.y - 1
-        self.terms = [Literal(column.name, "present") for column in columns]
+        self.terms = [Literal(column.name, "true" if column.kind == BOOLEAN else "present") for column in columns]
         self.terms += [Literal(column.name, "missing") for column in columns if column.gaps is not None]
         self.x = np.column_stack([coordinate(term, examples.columns) for term in self.terms])
         low, high = self.x.min(axis=0) / 2, self.x.max(axis=0) / 2
@@ -113,5 +114,6 @@ def fit_halfspace(examples: Examples, clock: Clock) -> Fit:
         lambda: Price(1, vc_class=hypotheses, assumes_complete=examples.is_complete),
         none_fits and errors == 1,
         hypotheses if examples.is_complete else None,
-        ("No halfspace fits every row.",) * none_fits,
+        ("No halfspace fits every row.",) * none_fits
+        + ("[test] is 1 where the test holds; it and a missing number are otherwise 0.",) * ("[" in best.text(())),
     )

@@ -1,5 +1,6 @@
 """From a table to examples: which column is the label, what its values are, and how the others are read."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from pacbound.learners.rules import Labels
 from pacbound.result import Record
 
 MOST_LABELS = 100
+_ALMOST_A_NUMBER = re.compile(r"[^\w\s]? ?[\d.,]+ ?\D{0,3}")
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,12 @@ def labelled(
     labels, is_settled, is_one_vs_rest = _labels(label, positive)
     examples = Examples(features, label_codes(label, labels, 0), labels, seed)
     notes = list(table.notes)
+    for column, read in zip(raw, features, strict=True):
+        keys = column.levels.keys if read.kind in (CATEGORY, IDENTIFIER) and column not in as_categories else []
+        if len(keys) > 8 and 2 * sum(bool(_ALMOST_A_NUMBER.fullmatch(each)) for each in keys) > len(keys):
+            notes.append(
+                f"column {column.name!r} is read as text, because of values such as {column.where(len(keys) - 1)}"
+            )
     if unlabelled := int(np.count_nonzero(examples.y < 0)):
         examples = examples.take(examples.y >= 0)
         notes.append(f"left out {unlabelled} row(s) with no label")

@@ -63,7 +63,7 @@ class Learned(Result):
 
 def fit_named(name: str, k: int, data: Labelled, examples: Examples, delta: fmpq, clock: Clock) -> tuple[Fit, Examples]:
     if name == "auto":
-        return fit_auto(examples, delta, clock)
+        return fit_auto(examples, delta, clock), examples
     learner = learner_named(name)
     if len(examples.labels) > 2 and not learner.many_labels:
         raise PacboundError(
@@ -136,9 +136,8 @@ def learn(
     label_column = table.label(label) if y is None else table.columns[-1]
     found = labelled(table, label_column, positive, ignore, categorical, read_seed(seed))
     training, held = (found.examples, None) if holdout is None else _split(found.examples, holdout)
-    test_table = (
-        None if test is None else read_table(test, options, [label_column.name], presume_data=not table.has_header)
-    )
+    if isinstance(test, str | os.PathLike) and not Path(test).exists():
+        raise PacboundError(f"cannot read {test}: there is no such file; check the path of --test")
 
     read = perf_counter()
     clock = clock_for(time_limit, progress)
@@ -153,6 +152,8 @@ def learn(
         tuple((each, examples.columns[each].kind) for each in used),
         tuple(column.name for column in table.columns),
         table.has_header,
+        options.missing_texts,
+        options.decimal or next(filter(None, (each.decimal for each in table.columns)), None),
     )
     notes, optimal = found.notes + delta_notes(risk), fit.optimal or errors == 0
     if clock.expired() and not optimal:
@@ -161,8 +162,9 @@ def learn(
     tested = None
     if held is not None:
         tested = held.m, (held if examples is training else held.flipped()).errors(fit.rule)
-    elif test_table is not None:
-        truth = label_codes(model.column(test_table, model.label), model.labels, 0 if found.is_one_vs_rest else -2)
+    elif test is not None:
+        test_table, rest = model.read(test, options), model.labels.index(found.examples.labels[0])
+        truth = label_codes(model.column(test_table, model.label), model.labels, rest if found.is_one_vs_rest else -2)
         answers, more_notes = model.apply(test_table)
         tested = int(np.count_nonzero(truth != -1)), int(np.count_nonzero((answers != truth) & (truth != -1)))
         if not np.any(truth >= 0):
@@ -172,17 +174,17 @@ def learn(
             notes.append(f"--test: left out {test_table.rows - tested[0]} row(s) with no label")
     price = Price(1) if tested else fit.price()
     rows, mistakes = tested or (examples.m, errors)
+    excess = excess_bound(fit.exact_class, examples.m, risk, places) if optimal and fit.exact_class else None
     assumptions = (
         INDEPENDENT,
         "the held-out rows are not training rows, and no earlier result on them shaped the rule"
         if tested
         else "the flags were chosen before the data were seen",
         "the column kinds and the labels were known beforehand"
-        + ", and no value is ever missing" * price.assumes_complete,
+        + ", and no value is ever missing" * (price.assumes_complete or excess is not None),
     )
     proof = certificate(price, mistakes, rows, risk, places, assumptions)
     meets = None if target is None else bool(proof.figure.rational() <= target)
-    excess = excess_bound(fit.exact_class, examples.m, risk, places) if optimal and fit.exact_class else None
     result = Learned(
         class_name=model.class_name,
         label=model.label,

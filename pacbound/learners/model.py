@@ -1,12 +1,13 @@
 """A learned rule with all that it takes to apply it to another table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from pacbound.data.cells import fold
 from pacbound.data.columns import BOOLEAN, Column, RawColumn
-from pacbound.data.table import Table
+from pacbound.data.layout import Options
+from pacbound.data.table import Table, read_table
 from pacbound.errors import unknown
 from pacbound.learners.rules import Labels, Rule
 
@@ -20,9 +21,21 @@ class Model:
     kinds: tuple[tuple[str, str], ...]  # the name and kind of each column that the rule uses
     layout: tuple[str, ...]  # every column of the training table, in order
     had_header: bool
+    missing: tuple[str, ...]  # how the training table wrote missing values and decimals, if it had to be said
+    decimal: str | None
 
     def text(self) -> str:
         return self.rule.text(self.labels)
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return tuple(name for name in self.layout if name != self.label)
+
+    def read(self, source: Any, options: Options, keep_text: bool = False) -> Table:
+        """A table, read as the training table was."""
+        options = replace(options, missing=(*options.missing_texts, *self.missing), usual_decimal=self.decimal)
+        needed = [name for name, _ in self.kinds] or self.layout[:1]
+        return read_table(source, options, needed, presume_data=not self.had_header, keep_text=keep_text)
 
     def column(self, table: Table, name: str) -> RawColumn:
         """By name; or, in a table with no header, by its place in the training table, with or without the label."""
@@ -31,15 +44,20 @@ class Model:
             if found is None:
                 raise unknown("column", name, [each.name for each in table.columns], "the rule needs it")
             return found
-        for names in (self.layout, [each for each in self.layout if fold(each) != fold(self.label)]):
-            if len(names) == len(table.columns) and name in names:
-                return table.columns[names.index(name)]
+        places = {
+            columns[names.index(name)]
+            for names in (self.layout, self.features)
+            for columns in (table.columns, table.with_void)
+            if len(names) == len(columns) and name in names
+        }
+        if len(places) == 1:
+            return places.pop()
         raise unknown(
             "column",
             name,
             (),
             f"with no header, the table needs the {len(self.layout)} columns that the rule was learned from, "
-            "in their order; only the label may be left out",
+            "in their order and with no trailing separator; only the label may be left out",
         )
 
     def apply(self, table: Table) -> tuple[Labels, list[str]]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pacbound.data.layout import Options
-from pacbound.data.table import read_table
 from pacbound.learners.learning import Learned
 from pacbound.learners.saving import load
 from pacbound.result import UNLISTED, Result
@@ -24,17 +23,18 @@ class Predictions(Result):
 def predict(rule: Learned | str | os.PathLike[str], data: Any, **reading_options: Any) -> Predictions:
     """Each row's label, in the label's own spelling. `rule` is a result of `learn`, or the path of a saved one."""
     model = rule.model if isinstance(rule, Learned) else load(rule)
-    needed = [name for name, _ in model.kinds]
-    table = read_table(data, Options(**reading_options), needed, presume_data=not model.had_header, keep_text=True)
+    table = model.read(data, Options(**reading_options), keep_text=True)
     answers, notes = model.apply(table)
     names = ("prediction" if n == 1 else f"prediction_{n}" for n in range(1, len(table.columns) + 2))
     column = next(name for name in names if not table.named(name))
     if column != "prediction":
         notes.append(f"the table already has a prediction column, so the new one is {column}")
     text = table.text
-    if not table.has_header and text:
+    if not table.has_header and table.columns == table.with_void:
         # The names that the rule knows, so that the output can be read as the training table was.
-        without_label = [name for name in model.layout if name != model.label]
-        text = [next((list(n) for n in (model.layout, without_label) if len(n) == len(text[0])), text[0]), *text[1:]]
+        text = [
+            next((each for each in (model.layout, model.features) if len(each) == len(text[0])), text[0]),
+            *text[1:],
+        ]
     labels = tuple(model.labels[answer] for answer in answers.tolist())
     return Predictions(model.text(), table.rows, labels, column, text, notes=tuple(notes))

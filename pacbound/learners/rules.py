@@ -212,8 +212,8 @@ def decimal(value: float) -> Fraction:
 
 
 def coordinate(term: Literal, columns: Columns) -> NDArray[np.float64]:
-    """A column's value, with 0 where it is missing; or for a `missing` test, 0 or 1."""
-    if term.comparison == "missing":
+    """A column's value, with 0 where it is missing; or for any other test, 0 or 1."""
+    if term.comparison != "present":
         return term.holds(columns).astype(np.float64)
     return np.nan_to_num(columns[term.column].numbers())
 
@@ -253,7 +253,7 @@ class Halfspace(Rule):
 
         parts = (
             f"{'-' if weight < 0 else '+'} {shown(abs(weight))}*"
-            + (f"[{term}]" if term.comparison == "missing" else quoted(term.column))
+            + (f"[{term}]" if term.comparison != "present" else quoted(term.column))
             for term, weight in zip(self.terms, self.weights, strict=True)
         )
         total = " ".join(parts).removeprefix("+ ")

@@ -52,6 +52,8 @@ def save(model: Model, path: str | os.PathLike[str], record: dict[str, Any]) -> 
         "kinds": dict(model.kinds),
         "layout": model.layout,
         "had_header": model.had_header,
+        "missing": model.missing,
+        "decimal": model.decimal,
         "rule": _written(model.rule),
     }
     write_atomically(path, (json.dumps(data | record, indent=1) + "\n").encode())
@@ -125,8 +127,8 @@ def load(path: str | os.PathLike[str]) -> Model:
         data = json.loads(Path(path).read_bytes())
         if _checked(data["format"], int, test=lambda version: version > 0) > FORMAT:
             raise PacboundError(f"{path} has format {data['format']}, from a newer pacbound; upgrade to read it")
-        labels, layout = (
-            tuple(_checked(each, str) for each in _checked(data[key], list)) for key in ("labels", "layout")
+        labels, layout, missing = (
+            tuple(_checked(each, str) for each in _checked(data[key], list)) for key in ("labels", "layout", "missing")
         )
         kinds = _checked(data["kinds"], dict, test=lambda kinds: set(kinds.values()) <= set(COMPARISONS_OF))
         model = Model(
@@ -137,6 +139,8 @@ def load(path: str | os.PathLike[str]) -> Model:
             tuple(kinds.items()),
             layout,
             _checked(data["had_header"], bool),
+            missing,
+            _checked(data["decimal"], str, type(None), test=lambda mark: mark in (".", ",", None)),
         )
         if model.text() != data["text"]:
             raise ValueError("its rule and its text disagree")

@@ -86,6 +86,8 @@ def exact_separator(
     clock: Clock,
 ) -> list[Fraction] | None:
     """Solves exactly for a few points, and adds those that the answer gets wrong until there are none."""
+    if len(working) ** 4 * 1e-10 > clock.left():  # the first exact solve cannot be interrupted
+        raise TimeoutError
     points = [point(i) for i in working]
     if _surround_origin(points):
         return None

@@ -78,6 +78,12 @@ def _number(text: Cell) -> Cell:
     return int(text) if isinstance(text, str) and text.isdecimal() else text
 
 
+def _coincide(first: Curve, second: Curve) -> bool:
+    return first.xs == second.xs and all(
+        abs(a - b) < 0.02 * a + 0.02 * b for a, b in zip(first.ys, second.ys, strict=True)
+    )
+
+
 def chart(title: str, x_label: str, xs: Sequence[float], series: dict[str, list[Bound]], every_curve: bool) -> Chart:
     """A curve for each theorem or, when other flags are swept too, for each of their combinations."""
     answers = next(iter(series.values()))
@@ -101,8 +107,8 @@ def chart(title: str, x_label: str, xs: Sequence[float], series: dict[str, list[
         )
         others = [curve(name, ys) for name, ys in upper.items() if name != answers[0].theorem]
         others = sorted((each for each in others if each.xs), key=lambda each: (-len(each.xs), each.ys[-1]))
-        for each in others:  # theorems that agree here, such as binomial and blumer-exact, share a curve
-            if every_curve or (len(curves) < MOST_CURVES and all(each.ys != other.ys for other in curves)):
+        for each in others:  # a curve that another would hide is left out
+            if every_curve or (len(curves) < MOST_CURVES and not any(_coincide(each, other) for other in curves)):
                 curves.append(each)
         if lower:
             floor = curve("necessary", [max(y or 0 for y in ys) for ys in zip(*lower.values(), strict=True)], "--")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from pacbound.files import write_atomically
 from pacbound.report.chart import Chart
@@ -56,6 +56,12 @@ def save_chart(chart: Chart, path: str) -> None:
             axes.fill_between(band.xs, band.lows, band.highs, **shade)
     axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
     axes.set(xscale="log" if chart.log_x else "linear", yscale="log" if chart.log_y else "linear")
+    for axis in (axes.xaxis, axes.yaxis):
+        low, high = axis.get_view_interval()
+        if axis.get_scale() == "log" and high < min(1e7, 2000 * low):  # a short range reads better in plain numbers
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+            axis.set_major_formatter("{x:,.10g}")
+            axis.set_minor_formatter(NullFormatter())
     if not chart.log_x and all(x == int(x) for x in chart.curves[0].xs):
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     axes.set_title(

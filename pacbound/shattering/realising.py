@@ -80,7 +80,7 @@ def _box(shape: Shape, yes: Points, no: Points, clock: Clock) -> Realised | None
 
     def level(*x: Any) -> Any:
         inside = [np.minimum(x[j] - float(a), float(b) - x[j]) for j, (a, b) in enumerate(ends)]
-        return np.min(inside, axis=0) + _room(yes, no) / 2
+        return np.min(inside, axis=0) + _room(yes, no)
 
     text = " & ".join(f"{_text(a)} <= x{j} <= {_text(b)}" for j, (a, b) in enumerate(ends, 1))
     return Realised(text, level) if yes else NOTHING

@@ -85,7 +85,7 @@ def vapnik_relative(math: Math[R], growth: Callable[[R], R], n: R, m: R, delta: 
     """The gap is measured against the square root of the true error, so the bound falls like 1/m when the
     training error is small."""
     complexity = math.log(4 * growth(2 * n) / delta) / m
-    return train_error + 2 * complexity * (1 + math.sqrt(1 + train_error / complexity))
+    return train_error + 2 * complexity + 2 * math.sqrt(complexity * (complexity + train_error))
 
 
 THEOREMS = (behw, behw_growth, mitchell, anthony_bartlett, ghost, hypergeometric, vapnik_relative)

@@ -14,11 +14,13 @@ from pacbound.exact.tails import binomial_tail
 EVERY_J_UP_TO = 100
 MOST_EXACT_POINTS = 600
 
-TWO_SHATTERED = Condition("a VC dimension of 2 or more", lambda q: q.hypotheses.vc_lower >= 2)
+TWO_SHATTERED = Condition("a VC dimension of 2 or more", lambda q: q.hypotheses.missing or q.hypotheses.vc_lower >= 2)
 
 
 def _rules(count: int) -> Condition:
-    return Condition(f"{count} or more distinct rules", lambda q: q.hypotheses.fewest_rules >= count)
+    return Condition(
+        f"{count} or more distinct rules", lambda q: q.hypotheses.missing or q.hypotheses.fewest_rules >= count
+    )
 
 
 def _small(name: str, limit: fmpq, strict: bool = False) -> Condition:
@@ -69,7 +71,7 @@ def wrong_on(math: Balls, j: int, n: int, m: int, eps: fmpq) -> Number:
         total, mass = math.number(0), math.number(eps / j)
         weight = math.choose(n, j) / 2**j
         for t in range(j, n + 1):
-            total += weight * (1 - t * mass) ** m
+            total += weight * math.power(1 - t * mass, m)
             weight = weight * (-t * (n - t)) / (2 * (t - j + 1) * (t + 1))
         return total
 

@@ -1,0 +1,126 @@
+"""Sizes, dimensions, growth functions, witnesses and point sets, against brute force."""
+
+from itertools import product
+from math import comb
+
+import numpy as np
+import pytest
+from brute import boolean_class, real_class, vc_dimension
+
+from pacbound import vcdim
+from pacbound.classes import FAMILIES, named
+from pacbound.exact.balls import Rationals
+from pacbound.shattering.enumeration import truth_tables
+from pacbound.shattering.realising import ORACLES
+
+BOOLEAN = [
+    (name, d, k)
+    for name, family in FAMILIES.items()
+    if family.size
+    for d in (1, 2, 3, 4)
+    for k in (range(family.least_k, 4 if d < 4 else 3) if "k" in family.parameters else [None])
+    if d < 4 or (name, k) not in (("lookup-table", None), ("decision-list", 2))
+]
+REAL = [
+    ("threshold", None, None),
+    ("interval", None, None),
+    ("intervals", None, 2),
+    *((name, d, None) for name in ("box", "halfspace", "ball") for d in (1, 2, 3)),
+    *(("stump", d, None) for d in (1, 2, 3, 5, 10, 18, 35)),
+    ("polynomial", 2, 2),
+    ("polynomial", 1, 3),
+]
+
+
+def cube(d):
+    return [point[::-1] for point in product((0, 1), repeat=d)]
+
+
+@pytest.mark.parametrize(("name", "d", "k"), BOOLEAN)
+def test_boolean_classes(name, d, k):
+    rules, hypotheses, found = boolean_class(name, cube(d), k), named(name, d, k), vcdim(class_name=name, d=d, k=k)
+    sharp, textbook = (hypotheses.size(Rationals(), textbook) for textbook in (False, True))
+    assert len(rules) <= sharp <= textbook
+    assert len(rules) == sharp or name in ("k-cnf", "k-dnf", "k-term-dnf", "decision-list")
+    assert hypotheses.fewest_rules == min(3, len(rules))
+    assert {int(row @ (1 << np.arange(2**d))) for row in truth_tables(hypotheses)} == rules
+    assert hypotheses.vc_lower <= found.vcdim == vc_dimension(rules, 2**d) <= hypotheses.vc_upper
+    assert len(boolean_class(name, found.witness, k)) == 2**found.vcdim
+
+
+@pytest.mark.parametrize(
+    ("name", "d", "k"), [("tree", 7, 2), ("tree", 6, 3), ("k-term-dnf", 6, 2), ("and-literals", 7, None)]
+)
+def test_witnesses_beyond_enumeration(name, d, k):
+    found = vcdim(class_name=name, d=d, k=k)
+    assert len(boolean_class(name, found.witness, k)) == 2**found.lower
+
+
+@pytest.mark.parametrize(("name", "d", "k"), [*REAL, ("polygon", None, 3), ("sine", None, None)])
+def test_real_witnesses_are_shattered(name, d, k):
+    found = vcdim(class_name=name, d=d, k=k)
+    assert len(real_class(name, found.witness, k or 1)) == 2 ** len(found.witness)
+    assert found.vcdim == ("infinite" if name == "sine" else len(found.witness))
+
+
+@pytest.mark.parametrize(("name", "d", "k"), [each for each in REAL if (each[1] or 1) <= 3])
+def test_points_and_growth_of_real_classes(name, d, k):
+    rng, hypotheses = np.random.default_rng(0), named(name, d, k)
+    for points in (rng.integers(3, size=(6, d or 1)), rng.integers(-99, 99, size=(6, d or 1)) / 10):
+        rules, found = real_class(name, points, k or 1), vcdim(class_name=name, k=k, points=points)
+        assert found.labellings == len(rules) <= hypotheses.growth(Rationals(), 6)
+        assert found.vcdim == vc_dimension(rules, 6) <= hypotheses.vc_upper
+        assert found.shattered or sum(label << i for i, label in enumerate(found.missing_labelling)) not in rules
+    row = vcdim(class_name=name, d=d, k=k, growth_table=6).growth[-1]
+    assert not row.exact or row.growth == len(rules) or name == "box"
+
+
+@pytest.mark.parametrize("name", [name for name in ORACLES if FAMILIES[name].size])
+def test_points_of_boolean_classes(name):
+    rng, k = np.random.default_rng(1), 2 if "k" in FAMILIES[name].parameters else None
+    for points in (cube(2), cube(3), rng.integers(2, size=(7, 4)).tolist()):
+        found = vcdim(class_name=name, k=k, points=points, explain=True)
+        assert found.labellings == len(boolean_class(name, points, k))
+        assert len(found.rules) == 2**found.vcdim
+
+
+def test_halfspaces_on_known_sets():
+    def labellings(points):
+        return vcdim(class_name="halfspace", points=points).labellings
+
+    assert labellings(cube(3)) == 104
+    assert labellings(list(product(range(3), repeat=2))) == 58
+    for n, d in ((9, 2), (8, 3)):
+        assert labellings(np.random.default_rng(n).random((n, d))) == 2 * sum(comb(n - 1, i) for i in range(d + 1))
+
+
+@pytest.mark.parametrize(
+    ("text", "shattered"),
+    [
+        ("0.1,0.3\n0.2,0.6\n0.3,0.9", False),
+        ("1/3,1\n2/3,2\n1,3", False),
+        ("0.1,0.3\n0.2,0.6\n0.3,0.90000000000000000001", True),
+    ],
+)
+def test_points_are_exact(cli, text, shattered):
+    assert cli("vcdim --class halfspace --points - --format json", text).json["shattered"] is shattered
+
+
+def test_a_network_is_bounded_by_its_units():
+    def growth(n):
+        return (2 * sum(comb(n - 1, i) for i in range(3))) ** 3 * 2 * sum(comb(n - 1, i) for i in range(4))
+
+    found = vcdim(class_name="network", layers="2,3,1")
+    assert (found.lower, found.upper) == (3, next(n for n in range(1, 999) if growth(n) < 2**n) - 1)
+
+
+def test_a_matrix_file(cli):
+    text = "rule,a,b,c\nnone,0,0,1\nfirst,1,0,1\nsecond,0,1,1\nboth,1,1,1\n"
+    found = cli("vcdim --growth-table 3 --format json", text).json
+    assert (found["vcdim"], found["witness"], [row["growth"] for row in found["growth"]]) == (2, [2, 3], [2, 4, 4])
+    assert cli("vcdim --transpose -q", "0 1 0 1\n0 0 1 1\n").out == "2\n"
+
+
+def test_out_of_time_gives_a_range_and_no_count():
+    found = vcdim(class_name="halfspace", points=np.random.default_rng(0).random((40, 5)), time_limit=0)
+    assert (found.vcdim, found.labellings, found.upper) == (None, None, 6)

@@ -1,0 +1,150 @@
+"""Parsers, tails and rounding, against fractions and SciPy."""
+
+import random
+from fractions import Fraction
+from math import comb
+
+import pytest
+from flint import arb, ctx, fmpq
+from scipy import stats
+
+from pacbound import PacboundError
+from pacbound.exact.balls import Balls, Rationals
+from pacbound.exact.expression import Expression
+from pacbound.exact.figures import Figure, Grid
+from pacbound.exact.numbers import read_number, read_sweep, spell
+from pacbound.exact.search import extreme_whole, rounded
+from pacbound.exact.series import Series
+from pacbound.exact.tails import binomial_interval, binomial_tail, hypergeometric_tail, phi
+
+
+def exact(fraction):
+    return fmpq(fraction.numerator, fraction.denominator)
+
+
+def encloses(ball, fraction):
+    with ctx.workprec(2000):
+        return ball.overlaps(arb(exact(fraction)))
+
+
+def test_every_spelling_of_a_number_is_read_exactly():
+    rng = random.Random(0)
+    for _ in range(300):
+        digits, places = rng.randrange(1, 10**25), rng.randrange(30)
+        value, text = Fraction(digits, 10**places), str(digits).zfill(places + 1)
+        point = f"{text[: len(text) - places]}.{text[len(text) - places :]}"
+        for spelling in (point, f"{digits}e-{places}", f"{digits:_}/{10**places}", f"{digits * 100}E-{places}%"):
+            assert read_number(spelling, "x") == exact(value)
+        assert Fraction(spell(exact(value))) == value
+
+
+def test_any_text_is_a_number_or_a_clear_refusal():
+    rng, read = random.Random(1), 0
+    for _ in range(3000):
+        text = "".join(rng.choices("0123456789..eE-+/%_ naif", k=rng.randrange(7)))
+        try:
+            value = read_number(text, "x")
+        except PacboundError:
+            continue
+        top, _, bottom = text.strip().removesuffix("%").partition("/")
+        assert value == exact(Fraction(top) / Fraction(bottom or 1) / (100 if "%" in text else 1))
+        read += 1
+    assert read > 300
+
+
+def test_ranges_are_inclusive_and_exact():
+    assert read_sweep("0.1:0.3:0.1,5%", "x") == ["0.1", "0.2", "0.3", "5%"]
+    assert read_sweep("3:1:-1", "x") == ["3", "2", "1"]
+
+
+def random_expression(rng, depth):
+    if not depth:
+        number = rng.randrange(1, 30)
+        return str(number), Fraction(number)
+    (a, x), (b, y), times = random_expression(rng, depth - 1), random_expression(rng, depth - 1), rng.randrange(4)
+    options = [(f"{a}+{b}", x + y), (f"{a} - {b}", x - y), (f"{a}*{b}", x * y), (f"{a}^{times}", x**times)]
+    text, value = rng.choice(options + [(f"{a}/{b}", x / (y or 1))] * bool(y) + [(f"max({a},{b})", max(x, y))])
+    return f"({text})", value
+
+
+def test_expressions_agree_with_fractions():
+    rng = random.Random(2)
+    for _ in range(300):
+        text, value = random_expression(rng, rng.randrange(4))
+        assert Expression(text, "x").read(Rationals()) == exact(value)
+        assert encloses(Expression(text, "x").read(Balls()), value)
+    assert Expression("2^3^2 + binomial(50,3) * 4!", "x").read(Rationals()) == 512 + 19600 * 24
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["__import__('os')", "(1).real", "[1]", "'a'", "lambda: 1", "1 if 1 else 2", "n", "2j", "True", "-" * 900 + "1"],
+)
+def test_an_expression_is_never_run(text):
+    with pytest.raises(PacboundError):
+        Expression(text, "--size")
+
+
+@pytest.mark.parametrize("math", [Balls(), Rationals()])
+def test_tails_enclose_their_exact_sums(math):
+    rng = random.Random(3)
+    for _ in range(150):
+        m = rng.randrange(1, 120)
+        k, p, items = rng.randrange(m + 1), Fraction(rng.randrange(101), 100), m + rng.randrange(200)
+        marked = rng.randrange(items + 1)
+        drawn = sum(comb(marked, i) * comb(items - marked, m - i) for i in range(k + 1))
+        for found, truth in (
+            (binomial_tail(math, k, m, exact(p)), sum(comb(m, i) * p**i * (1 - p) ** (m - i) for i in range(k + 1))),
+            (hypergeometric_tail(math, k, items, marked, m), Fraction(drawn, comb(items, m))),
+            (phi(math, k, m), Fraction(sum(comb(m, i) for i in range(k + 1)))),
+        ):
+            assert found == exact(truth) if isinstance(math, Rationals) else encloses(found, truth)
+            assert not truth or arb(found).rel_accuracy_bits() > 30
+
+
+@pytest.mark.parametrize("surplus", [0, 50, 3000, 40_000])
+def test_the_gaussian_enclosure_holds_the_full_sum(surplus):
+    for series in (
+        Series(fmpq(1), (10**7,), (10**7 + surplus,)),
+        Series(fmpq(1), (10**6, 10**8), (10**7, 10**7 + surplus)),
+    ):
+        with ctx.workprec(200):
+            quick, full = series.enclose(0), series.enclose(2)
+        assert series.is_long()
+        assert quick.contains(full)
+        assert quick.rad() < full / 20
+
+
+def test_intervals_contain_scipys_and_barely_more():
+    for k, m in ((0, 10), (3, 17), (50, 50), (1234, 100_000)):
+        (low, high), peer = binomial_interval(k, m, fmpq(1, 20)), stats.binomtest(k, m).proportion_ci()
+        assert peer.low * (1 - 1e-5) <= low <= peer.low + 1e-11
+        assert peer.high - 1e-11 <= high <= peer.high * (1 + 1e-5)
+
+
+def test_rounding_goes_outward_by_less_than_one_digit():
+    rng = random.Random(4)
+    for _ in range(200):
+        value = Fraction(rng.randrange(1, 10**9), rng.choice((1, 3, 7, 8, 1000))) * Fraction(10) ** rng.randrange(
+            -400, 400
+        )
+        digits = rng.randrange(1, 12)
+        low, high = (
+            Fraction(str(rounded(lambda math, v=value: math.number(exact(v)), digits, up))) for up in (False, True)
+        )
+        assert low <= value <= high <= low * (1 + Fraction(10) ** (1 - digits))
+        assert (low == value) == (high == value)
+
+
+def test_the_grid_lists_figures_in_order():
+    assert [str(Grid(1).figure(i)) for i in (-10, -9, -1, 0, 8, 9)] == ["0.09", "0.1", "0.9", "1", "9", "10"]
+    assert str(Figure(848160, -6)) == "0.848160"
+    assert str(Figure(123, 10**30)) == f"1.23e+{10**30 + 2}"
+
+
+def test_the_search_finds_the_edge_from_any_start():
+    rng = random.Random(5)
+    for _ in range(100):
+        edge, start = (rng.randrange(1, 10 ** rng.randrange(1, 60)) for _ in range(2))
+        assert extreme_whole(lambda math, n, e=edge: (math.number(e) ** 3, math.number(n) ** 3), start=start) == edge
+        assert extreme_whole(lambda math, n, e=edge: (int(n > e), 0), False, start=start) == edge
