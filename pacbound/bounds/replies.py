@@ -9,7 +9,7 @@ from flint import fmpq
 from pacbound.bounds import comparisons, planning, wording
 from pacbound.bounds.answer import Bound, Reading, as_number
 from pacbound.bounds.question import ERROR, Question
-from pacbound.bounds.solver import Value, filled, holds, solve
+from pacbound.bounds.solver import Value, holds, solve
 from pacbound.bounds.theorem import Theorem
 from pacbound.bounds.theorems import THEOREMS, applicable, default_theorem, theorem_named
 from pacbound.classes.hypotheses import Hypotheses
@@ -97,11 +97,13 @@ def number(question: Question, unknown: str, wishes: Wishes) -> Bound:
         raise PacboundError(f"{theorem.name} rules nothing out here; lower --delta" if theorem.lower else TOO_LONG)
     vacuous = isinstance(value, Figure) and value.decade() >= 0
     as_json = as_number(value, not theorem.lower)
+    headline = _headline(theorem, question, unknown, value)
+    statement = headline if wishes.headline_only else wording.guarantee_in_words(theorem, question, unknown, value)
     fields: dict[str, Any] = {
         "value": as_json,
         unknown: value if unknown == "m" else as_json,
-        "headline": _headline(theorem, question, unknown, value),
-        "statement": wording.guarantee_in_words(theorem, question, unknown, value),
+        "headline": headline,
+        "statement": statement,
     }
     if vacuous:
         fields["headline"] = f"The bound is vacuous: {unknown} = {value}."
@@ -119,7 +121,7 @@ def number(question: Question, unknown: str, wishes: Wishes) -> Bound:
         }
     if wishes.all_theorems:
         fields["theorems"] = comparisons.every_theorem(question, unknown, digits)
-    answered = filled(question, unknown, value) if unknown == "m" else question
+    answered = question.at("m", value) if unknown == "m" and question.train_error else question
     return _reply(answered, wishes, theorem, solved_for=unknown, value_text=str(value), vacuous=vacuous, **fields)
 
 

@@ -12,6 +12,7 @@ from pacbound.exact.search import BITS, LARGEST, Sides, ceiling, compare, extrem
 
 Value = int | Figure
 EPS_DECADES = (-12_000, 2_000)
+_BEYOND_EVERY_DELTA = arb((1, 2**4200))
 _EXACT = Rationals()
 
 
@@ -39,6 +40,8 @@ def solve(theorem: Theorem, question: Question, unknown: str, digits: int = 6) -
     if theorem.lower or (theorem.below_one and unknown == "eps"):
         # An eps far below 1/m is ruled out only by a tie, which no precision could settle.
         decades = -len(str(question.m)) - 20 if theorem.lower and unknown == "eps" else decades[0], 0
+    elif unknown == "delta" != theorem.gives and not holds(theorem, question.at("delta", _BEYOND_EVERY_DELTA)):
+        return ONE
     found = extreme_figure(
         sides,
         digits,
@@ -51,20 +54,29 @@ def solve(theorem: Theorem, question: Question, unknown: str, digits: int = 6) -
 
 
 def _log_guess(theorem: Theorem, question: Question, unknown: str) -> arb | None:
-    """A start for the search. Most formulas are a power of eps, and linear in ln(delta): two points fix them."""
+    """A start for the search. Most formulas are nearly a power of eps and linear in ln(delta), so secants do well."""
     if theorem.gives == "ratio" or (theorem.gives == "delta" != unknown):
         return None
     math = Balls()
+
+    def miss(log: arb) -> arb:
+        left, right = theorem.sides(math, question.at(unknown, log.exp()))
+        ratio = arb(left) / right
+        return arb(ratio.log() if unknown == "eps" else ratio ** (1 + (theorem.gives == "eps")) - 1).mid()
+
     with ctx.workprec(BITS + question.m.bit_length()):
         if theorem.gives == unknown:
             shift = question.mistake_rate if theorem.bounds_gap(question) and unknown == "eps" else 0
             left, right = theorem.sides(math, question.at(unknown, fmpq(1)))
             return arb((right if theorem.lower else left) + shift).log()
-        first, second = (
-            arb(left) / right for left, right in (theorem.sides(math, question.at(unknown, fmpq(1, n))) for n in (2, 4))
-        )
-        over, further = (first.log(), second.log()) if unknown == "eps" else (first - 1, second - 1)
-        return arb(over / (further - over) - 1) * arb.const_log2()
+        old, new = (arb(-1), arb(-2)) if unknown == "eps" else (arb(-(2**24)), arb(-(2**25)))
+        old_miss = miss(old)
+        for _ in range(3 if unknown == "eps" else 1):
+            new_miss = miss(new)
+            if not abs(new_miss) > 1e-9:
+                break
+            old, old_miss, new = new, new_miss, (new - new_miss * (new - old) / (new_miss - old_miss)).mid()
+        return new
 
 
 def _necessary_m(theorem: Theorem, question: Question) -> int | None:

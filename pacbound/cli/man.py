@@ -11,7 +11,7 @@ from pacbound.errors import unknown
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the manual inside the package; a checkout has it beside it.
 MANUAL = _PACKAGE / "manual" if (_PACKAGE / "manual").is_dir() else _PACKAGE.parent / "man"
-PAGES = {path.stem.removeprefix("pacbound-"): path for path in sorted(MANUAL.glob("*.[1-9]"))}
+PAGES = {path.stem.removeprefix("pacbound-"): path for path in sorted(MANUAL.glob("man?/*"))}
 
 
 def run(given: dict[str, Any]) -> int:
@@ -23,7 +23,7 @@ def run(given: dict[str, Any]) -> int:
         import subprocess
 
         return 2 * bool(subprocess.run(["man", page]).returncode)
-    sys.stdout.write((page.with_name(page.name + ".md") if sys.stdout.isatty() else page).read_text("utf-8"))
+    sys.stdout.write((MANUAL / f"{page.stem}.md" if sys.stdout.isatty() else page).read_text("utf-8"))
     return 0
 
 

@@ -100,9 +100,9 @@ class RawColumn:
         shown = {keys[i]: texts[i] for i in np.argsort(counts, kind="stable") if counts[i] and keys[i] not in absent}
         order = sorted(shown, key=lambda each: (cells.number(each) is None, cells.number(each) or 0, each))
         position = {each: code for code, each in enumerate(order)}
-        codes = np.array([position.get(each, -1) for each in keys], np.int32)[raw]
+        codes = np.array([position.get(each, -1) for each in keys], np.int32)
         spellings = [cells.tidy(shown[each]) for each in order]
-        return Levels(codes, order, spellings, np.bincount(codes + 1, minlength=len(order) + 1)[1:])
+        return Levels(codes[raw], order, spellings, np.bincount(codes + 1, counts, len(order) + 1)[1:].astype(np.intp))
 
     def where(self, level: int) -> str:
         line = self.lines[np.argmax(self.levels.codes == level)]

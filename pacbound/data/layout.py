@@ -24,7 +24,6 @@ class Options:
     decimal: str | None = None
     missing: Any = ()  # one or more further ways to write a missing value
     usual_decimal: str | None = None  # settles only what would be ambiguous
-    keep_ragged: bool = False  # a row of the wrong width is marked, and is no error
 
     @property
     def missing_texts(self) -> tuple[str, ...]:
@@ -50,7 +49,10 @@ class Layout(NamedTuple):
     first_line: int  # how many lines come before the first row of data
     titles: int  # how many of them were skipped as a title
     sample: list[list[str]]
-    ragged: set[int] | None = None  # if given, it collects the lines of the wrong width
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (f"skipped {self.titles} line(s) above the table as a title",) if self.titles else ()
 
 
 class Row(NamedTuple):

@@ -1,17 +1,16 @@
 """Reading a table's rows block by block into compact columns, from a file or a pipe alike."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Sequence
 from typing import Any, TextIO
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pacbound.data.cells import EXACT_INTEGERS, key, number, spell_number
-from pacbound.data.layout import Layout, is_blank
-from pacbound.errors import PacboundError
+from pacbound.data.layout import Layout
+from pacbound.data.rows import text_rows
 
-BLOCK = 1 << 20
+BLOCK = 1 << 19
 
 
 class Codebook(dict[str, int]):
@@ -92,41 +91,6 @@ def _numeric_block(lines: list[str], layout: Layout, stores: list[Store]) -> NDA
     return block if block.shape == (len(lines), layout.width) and not np.any(np.abs(block) >= EXACT_INTEGERS) else None
 
 
-def _text_rows(lines: list[str], rest: TextIO, layout: Layout, before: int) -> Iterator[tuple[int, list[str] | None]]:
-    """Each row with its last line's number; None for a blank one. A quoted cell may run on into `rest`."""
-    reader, width = layout.dialect.rows(chain(lines, iter(rest.readline, ""))), layout.width
-    line = before + 1
-    for cells in reader:
-        end = before + reader.line_num
-        if end > line and any(
-            cell.count(layout.dialect.separator) >= (width - 1) * cell.rstrip().count("\n") > 0 for cell in cells
-        ):
-            raise PacboundError(f"line {line} opens a quote that swallows the rows below; close or remove it")
-        lead = cells[0].strip() if cells else ""
-        if (not lead or lead[0] in "`-:=") and is_blank(cells):
-            cells = None
-        elif len(cells) != width:
-            is_ragged = any(map(str.strip, cells[width:])) or (len(cells) < width and not _unnamed(layout, len(cells)))
-            if is_ragged and layout.ragged is not None:
-                layout.ragged.add(end)
-                cells[width - 1 :] = [layout.dialect.separator.join(cells[width - 1 :])]
-            elif is_ragged:
-                raise PacboundError(
-                    f"line {line} has {len(cells)} cell{'s' * (len(cells) > 1)} where the table has {width}; fix or "
-                    "remove that row, quote cells that hold the separator, or give --delimiter"
-                )
-            cells = (cells + [""] * width)[:width]
-        yield end, cells
-        if reader.line_num >= len(lines):
-            return
-        line = end + 1
-
-
-def _unnamed(layout: Layout, start: int) -> bool:
-    """Whether the table has only trailing separators from this position on."""
-    return all(is_blank(row[start:]) for row in ([layout.header] if layout.header else layout.sample))
-
-
 def read_rows(
     head: list[str], stream: TextIO, layout: Layout, kept: list[list[str]] | None, as_text: bool
 ) -> tuple[list[Store], NDArray[np.int32]]:
@@ -136,7 +100,7 @@ def read_rows(
         Store(sample, as_text or any(number(text) is None and key(text) for text in set(sample))) for sample in samples
     ]
     numbers, done = bytearray(), layout.first_line
-    lines = head[done:] or stream.readlines(BLOCK)
+    lines = head or stream.readlines(BLOCK)
     while lines:
         block = _numeric_block(lines, layout, stores) if kept is None else None
         if block is not None:
@@ -145,7 +109,7 @@ def read_rows(
             numbers += np.arange(done + 1, done + 1 + len(lines), dtype=np.int32).data
             done += len(lines)
         else:
-            found = list(_text_rows(lines, stream, layout, done))
+            found = list(text_rows(lines, stream, layout, done))
             rows, done = [cells for _, cells in found if cells], found[-1][0]
             for store, cells in zip(stores, zip(*rows, strict=True), strict=False):
                 store.add_text(cells)

@@ -1,10 +1,8 @@
 """A table, from a file, a stream or Python data. Every command reads through `read_table`."""
 
-import csv
 import io
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TextIO
 
@@ -12,12 +10,12 @@ import numpy as np
 
 from pacbound.data.cells import EXACT_INTEGERS, fold, tidy
 from pacbound.data.columns import RawColumn
-from pacbound.data.layout import SEPARATORS, Options, check_points, find_layout
+from pacbound.data.layout import SEPARATORS, Options, check_points
 from pacbound.data.reader import Store, read_rows
+from pacbound.data.rows import opened, read_head
 from pacbound.errors import PacboundError, unknown
 
 Names = str | int | Iterable[str | int]  # columns, by name or position
-HEAD_ROWS = 200
 _TOTALS = ("total", "totals", "grand total", "sum")
 
 
@@ -29,7 +27,6 @@ class Table:
     notes: tuple[str, ...] = ()
     text: Sequence[Sequence[str]] = ()  # the rows as they were written, under their header, if asked for
     with_void: tuple[RawColumn, ...] = ()  # also the columns that have no name and no values
-    ragged_lines: Collection[int] = ()
 
     @property
     def rows(self) -> int:
@@ -75,7 +72,7 @@ def _check_rows(table: Table) -> None:
         codes, texts = column.store.array(), list(column.store.codebook or ())
         if fold(texts[codes[-1]]).rstrip(":") in _TOTALS and np.count_nonzero(codes == codes[-1]) == 1:
             raise PacboundError(f"line {column.lines[-1]} is a row of totals, not an example; remove it")
-    if table.has_header and not table.ragged_lines and len(worded) == len(table.columns) > 1:
+    if table.has_header and len(worded) == len(table.columns) > 1:
         repeated = np.ones(table.rows, bool)
         for column in worded:
             is_name = np.array([tidy(text) == column.name for text in column.store.codebook or ()])
@@ -85,18 +82,8 @@ def _check_rows(table: Table) -> None:
 
 
 def _from_stream(stream: TextIO, options: Options, expected: Iterable[str], presume_data: bool, keep: bool) -> Table:
-    head: list[str] = []
-    filled = 0
-    while filled < HEAD_ROWS and (line := stream.readline()):
-        head.append(line if head else line.removeprefix("\ufeff"))
-        filled += bool(line.strip(",;| \t\r\n"))
-    if head and head[0].count("\0") > len(head[0]) // 4:
-        raise PacboundError("the file is not plain UTF-8 text; save it as CSV, or give --encoding utf-16")
-    layout = find_layout(head, options, expected, presume_data)
-    mark = options.decimal or options.usual_decimal
-    if options.keep_ragged:
-        layout = layout._replace(ragged=set())
-    elif mark is None:
+    (layout, head), mark = read_head(stream, options, expected, presume_data), options.decimal or options.usual_decimal
+    if mark is None:
         check_points(layout)
     kept: list[list[str]] = []
     stores, lines = read_rows(head, stream, layout, kept if keep else None, mark == ",")
@@ -114,10 +101,9 @@ def _from_stream(stream: TextIO, options: Options, expected: Iterable[str], pres
         tuple(columns),
         bool(options.header),
         f"{separator}-separated, {'with a' if options.header else 'no'} header",
-        (f"skipped {layout.titles} line(s) above the table as a title",) if layout.titles else (),
+        layout.notes,
         text,
         tuple(every),
-        layout.ragged or set(),
     )
     _check_rows(table)
     return table
@@ -187,25 +173,5 @@ def read_table(
     if not isinstance(source, str | os.PathLike | io.IOBase):
         return _from_python(source, options)
     names = [name for name in expected if isinstance(name, str)]
-    try:
-        with ExitStack() as stack:
-            stream: Any = source
-            if not isinstance(source, io.IOBase):
-                stream = stack.enter_context(open(source, encoding=options.encoding, newline=""))
-            elif not isinstance(source, io.TextIOBase):
-                stream = io.TextIOWrapper(stream, options.encoding, newline="")
-                stack.callback(stream.detach)
-            return _from_stream(stream, options, names, presume_data, keep_text)
-    except OSError as error:
-        raise PacboundError(f"cannot read {error.filename or 'the input'}: {error.strerror}; check the path") from None
-    except UnicodeError:
-        raise PacboundError(
-            f"the file is not {options.encoding.removesuffix('-sig')} text; save it as CSV UTF-8, or name its "
-            "encoding, as in --encoding cp1252 or --encoding utf-16"
-        ) from None
-    except LookupError as error:
-        if type(error) is not LookupError:
-            raise
-        raise PacboundError(f"--encoding {options.encoding!r} is unknown; try utf-8, cp1252 or utf-16") from None
-    except csv.Error as error:
-        raise PacboundError(f"the table cannot be split into cells ({error}); look for an unclosed quote") from None
+    with opened(source, options.encoding) as stream:
+        return _from_stream(stream, options, names, presume_data, keep_text)

@@ -20,6 +20,8 @@ MOST_ROWS = 100_000
 _DIGITS = r"\d+(?:_\d+)*"
 _DECIMAL = re.compile(rf"[+-]?(?:{_DIGITS}\.?(?:{_DIGITS})?|\.{_DIGITS})(?:[eE](?P<exponent>[+-]?\d+))?")
 _POWER = re.compile(r"(\d{1,6})(?:\^|\*\*)([+-]?\d+)")
+# A batch repeats the same few values.
+_remembered = lru_cache(maxsize=4096, typed=True)
 
 
 def _part(text: str, name: str, whole_text: str) -> Fraction:
@@ -34,7 +36,7 @@ def _part(text: str, name: str, whole_text: str) -> Fraction:
     return Fraction(power[1]) ** int(exponent) if power else Fraction(text)
 
 
-@lru_cache(maxsize=4096)
+@_remembered
 def _read(text: str, name: str) -> fmpq:
     if len(text) > MOST_DIGITS:
         raise PacboundError(f"{name} is too long; the limit is {MOST_DIGITS:,} characters")
@@ -53,6 +55,7 @@ def read_number(given: Given, name: str) -> fmpq:
     return _read(str(given), name)
 
 
+@_remembered
 def read_whole(given: Given, name: str, least: int = 0, most: int = 10**MOST_DIGITS) -> int:
     value = read_number(given, name)
     if value.denominator != 1 or value < least:
@@ -63,6 +66,7 @@ def read_whole(given: Given, name: str, least: int = 0, most: int = 10**MOST_DIG
     return int(value.numerator)
 
 
+@_remembered
 def read_rate(given: Given, name: str, meaning: str, zero: bool = False, one: bool = False) -> fmpq:
     """A number between 0 and 1; `zero` and `one` admit the ends."""
     value = read_number(given, name)
@@ -76,6 +80,7 @@ def read_rate(given: Given, name: str, meaning: str, zero: bool = False, one: bo
     )
 
 
+@_remembered
 def read_delta(delta: Given | None, confidence: Given | None) -> fmpq | None:
     if confidence is not None:
         if delta is not None:

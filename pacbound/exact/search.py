@@ -11,6 +11,7 @@ from pacbound.exact.figures import ONE, ZERO, Figure, Grid, floor
 from pacbound.exact.numbers import MOST_DIGITS
 
 LARGEST = 10**MOST_DIGITS
+_LIMIT = arb(LARGEST)
 BITS = 96
 # A comparison that two precisions leave open is most likely a tie, so rationals come third.
 READINGS = (Balls(0), Balls(1), Rationals(1), Balls(2), Balls(4), Balls(6))
@@ -163,9 +164,10 @@ def ceiling(compute: Callable[[Balls], Number]) -> int | None:
         for math in READINGS:
             ctx.prec = BITS << math.effort
             value = compute(math)
-            found = value.ceil() if isinstance(value, fmpq) else value.ceil().unique_fmpz() if value < LARGEST else None
-            if found is not None:
-                return int(found) if found < LARGEST else None
-        return -floor(-value.upper()) if arb(value) < LARGEST else None
+            if value < _LIMIT:
+                found = value.ceil() if isinstance(value, fmpq) else value.ceil().unique_fmpz()
+                if found is not None:
+                    return int(found)
+        return -floor(-value.upper()) if value < _LIMIT else None
     finally:
         ctx.prec = saved

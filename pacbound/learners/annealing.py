@@ -143,7 +143,7 @@ class Annealer:
 
     def run(self, start: list[Step], effort: float, clock: Clock) -> DecisionList:
         """The number of moves depends on the size of the problem alone, so a seed always gives the same list."""
-        moves = int(effort * min(10_000, 4e8 / (self.pool.bits.size + 60 * len(self.sets) + 1), 40 * len(self.sets)))
+        moves = int(effort * min(10_000, 4e8 / (self.pool.bits.size + 60 * len(self.sets) + 1), 110 * len(self.sets)))
         best = steps = start
         least = score = self.score(steps)
         for move in range(moves):
@@ -154,7 +154,7 @@ class Annealer:
                 clock.report(f"decision lists: move {move} of {moves}")
             tried = self._neighbour(steps)
             value = self.score(tried)
-            if value <= score + (1 + sqrt(score) / 2) * (1 - phase) * self.random.expovariate(1):
+            if value <= score + (2 + sqrt(score)) * (1 - phase) * self.random.expovariate(1):
                 steps, score = tried, value
                 if value < least:
                     best, least = tried, value

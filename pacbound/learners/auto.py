@@ -85,7 +85,7 @@ def _parities(examples: Examples, clock: Clock) -> Iterator[Fit]:
         fit = fit_parity(side, clock, search=examples.d <= 16)
         terms = tuple(fit.rule.literals())
         if side is not examples and terms:
-            terms = (terms[0].opposite(examples.columns[terms[0].column].gaps is not None), *terms[1:])
+            terms = (examples.opposite(terms[0]), *terms[1:])
         # Its first test is plain, or negated with either answer for a missing value.
         yield Fit(Parity(terms), partial(fit.price().times, 3), class_name="parity")
 

@@ -13,7 +13,7 @@ from pacbound.classes import described, named
 from pacbound.clock import Clock
 from pacbound.learners.codes import Code, uniform, uniform_or_code
 from pacbound.learners.examples import Examples, Fit, Price
-from pacbound.learners.pool import Bits, Pool, count, pack, split_pool, terms_of
+from pacbound.learners.pool import Bits, Pool, count, pack, shared_rows, split_pool, terms_of
 from pacbound.learners.rules import Formula
 
 Indices = NDArray[np.intp]
@@ -55,7 +55,7 @@ class _Search:
         chosen: list[int] = []
         left, spared = self.wanted, self.others
         while len(self.captures) and not self.clock.expired():
-            gains, losses = count(self.captures & left), count(self.captures & spared)
+            gains, losses = shared_rows(self.captures, left), shared_rows(self.captures, spared)
             chosen.append(int(np.argmax((gains - losses) / (losses + 1 + 0.05 * gains))))
             if gains[chosen[-1]] <= losses[chosen[-1]]:
                 break
@@ -100,9 +100,9 @@ def normal_form(
     """The best rule found; whether elimination left a rule that fits; and whether the rule is optimal."""
     wanted = pack(examples.y == is_dnf)
     others = pack(examples.y != is_dnf)
-    terms = terms_of(pool.bits if is_dnf else pool.bits ^ (wanted | others), k)
+    terms = terms_of(pool.bits, k)
     # Elimination: drop every condition that a row of the other label contradicts.
-    chosen = np.flatnonzero(~(terms.bits & others).any(axis=1))
+    chosen = np.flatnonzero(shared_rows(terms.bits, others) == 0)
     fits = proved = not (wanted & ~_union(terms.bits, chosen)).any()
     if not fits and search:
         best = _Search(terms.bits, wanted, others, clock)
@@ -110,17 +110,18 @@ def normal_form(
         proved = best.run() and pool.is_complete
         chosen = np.array(best.best, np.intp)
     kept = _cover(terms.bits, chosen, wanted, clock) if prune or not fits else chosen.tolist()
-    return Formula(tuple(terms.term(i, pool) for i in kept), is_dnf), fits, proved
+    groups = [terms.term(i, pool) for i in kept]
+    if not is_dnf:  # a clause is false just where the term of its opposites is true
+        groups = [tuple(map(examples.opposite, group)) for group in groups]
+    return Formula(tuple(groups), is_dnf), fits, proved
 
 
 def fit_normal_form(name: str, examples: Examples, k: int, clock: Clock) -> Fit:
     is_dnf, is_wide, is_monotone = (name in ("or-literals", "k-dnf"), name.startswith("k-"), name == "monotone-and")
     pool, width = split_pool(examples, 2000 if k <= 1 else 64), min(k, 64) if is_wide else 1
-    if not is_monotone:
-        pool = pool.with_opposites(examples)
-    elif not examples.is_boolean:
-        pool = pool.with_opposites(examples)
-        kept = [i for i, each in enumerate(pool.literals) if each.comparison in ("true", "=", ">", "present")]
+    pool = pool.with_opposites(examples)
+    if is_monotone:
+        kept = [i for i, each in enumerate(pool.literals) if each.comparison in ("false", "!=", "<=", "missing")]
         pool = Pool([pool.literals[i] for i in kept], pool.bits[kept], pool.is_complete)
     width = min(width, examples.d) if examples.is_boolean else width
     rule, fits, proved = normal_form(examples, pool, width, is_dnf, clock, prune=is_wide or not examples.is_boolean)

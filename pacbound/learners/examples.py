@@ -13,6 +13,7 @@ from pacbound.classes.hypotheses import Hypotheses
 from pacbound.data.columns import BOOLEAN, IDENTIFIER, NUMBER, Column
 from pacbound.errors import PacboundError
 from pacbound.exact.balls import Number
+from pacbound.learners.literals import Literal
 from pacbound.learners.rules import Labels, Rule
 
 
@@ -78,6 +79,9 @@ class Examples:
 
     def counts(self, rows: Any = slice(None)) -> NDArray[np.intp]:
         return np.bincount(self.y[rows], minlength=len(self.labels))
+
+    def opposite(self, literal: Literal) -> Literal:
+        return literal.opposite(self.columns[literal.column].gaps is not None)
 
     def errors(self, rule: Rule) -> int:
         return int(np.count_nonzero(rule.predict(self.columns, self.m) != self.y))

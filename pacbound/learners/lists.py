@@ -8,7 +8,7 @@ from pacbound.learners.annealing import Annealer, Limits, Step, certificate_esti
 from pacbound.learners.codes import Code, uniform_or_code
 from pacbound.learners.elimination import normal_form
 from pacbound.learners.examples import Examples, Fit, Price
-from pacbound.learners.pool import MOST_BYTES, Pool, count, pack, split_pool, terms_bytes, terms_of
+from pacbound.learners.pool import MOST_BYTES, Pool, pack, shared_rows, split_pool, terms_bytes, terms_of
 from pacbound.learners.rules import DecisionList, Formula
 
 
@@ -18,7 +18,7 @@ def rivest(examples: Examples, pool: Pool, k: int, clock: Clock) -> list[Step] |
     left = np.array([pack(examples.y == label) for label in range(len(examples.labels))])
     steps: list[Step] = []
     while np.count_nonzero(left.any(axis=1)) > 1:
-        sizes = np.array([count(terms.bits & rows) for rows in left])
+        sizes = np.array([shared_rows(terms.bits, rows) for rows in left])
         pure = sizes.max(axis=0) * (np.count_nonzero(sizes, axis=0) == 1)
         if not pure.any() or clock.expired():
             return None

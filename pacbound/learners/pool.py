@@ -29,6 +29,12 @@ def count(bits: Bits) -> Any:
     return np.bitwise_count(bits).sum(axis=-1, dtype=np.int64)
 
 
+def shared_rows(sets: Bits, rows: Bits) -> NDArray[np.int64]:
+    """How many of the rows each set holds, counted in blocks that stay in the cache."""
+    step = 1 + 65_536 // len(rows)
+    return np.concatenate([count(sets[start : start + step] & rows) for start in range(0, len(sets) + 1, step)])
+
+
 def splits_of(column: Column, values: Iterable[Any]) -> Iterator[Literal]:
     """The column's tests at these cuts or category codes, one for each way to split the rows."""
     for value in values:
@@ -69,9 +75,10 @@ class Pool(NamedTuple):
 
     def with_opposites(self, examples: Examples) -> "Pool":
         """Each literal followed by its opposite."""
-        pairs = [(each, each.opposite(examples.columns[each.column].gaps is not None)) for each in self.literals]
-        bits = np.stack([self.bits, self.bits ^ pack(np.ones(examples.m, bool))], axis=1)
-        return Pool([each for pair in pairs for each in pair], bits.reshape(-1, bits.shape[2]), self.is_complete)
+        pairs = [(each, examples.opposite(each)) for each in self.literals]
+        bits = np.repeat(self.bits, 2, axis=0)
+        bits[1::2] ^= pack(np.ones(examples.m, bool))
+        return Pool([each for pair in pairs for each in pair], bits, self.is_complete)
 
 
 def split_pool(examples: Examples, most: int = 2000) -> Pool:

@@ -20,7 +20,7 @@ def write_csv(view: View, stream: TextIO) -> None:
     grid = view.grid
     writer, own = csv.writer(stream, lineterminator="\n"), grid.passed_through
     for row in chain([grid.header] if grid.header else [], grid.rows):
-        added = ("'" * bool(_RUNS_AS_FORMULA.match(text)) + text for text in map(cell_text, row[own:]))
+        added = [f"'{text}" if _RUNS_AS_FORMULA.match(text) else text for text in map(cell_text, row[own:])]
         writer.writerow([*row[:own], *added])
 
 
