@@ -121,7 +121,10 @@ def certify(
     rows = len(wrong[0])
     if rows < table.rows:
         notes.append(f"left out {table.rows - rows} row(s) with no label")
-    assumptions = (INDEPENDENT, f"at most {count} model(s) were tried on them, all fixed before any result was seen")
+    assumptions = (
+        INDEPENDENT,
+        f"the models tried on them number at most {count}, all fixed before any result was seen",
+    )
 
     def tested(name: str, errors: int) -> TestedModel:
         proof = certificate(Price(count), errors, rows, risk, places, assumptions)

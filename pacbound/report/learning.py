@@ -115,7 +115,7 @@ def certified(result: Certified) -> View:
         Grid(
             ("model", "errors", "at most", "two-sided interval"), [(*row[:3], f"{row[3]} to {row[4]}") for row in rows]
         ),
-        f"Tested on {plural(result.rows, 'row')} against the label {result.label}, paying for "
+        f"Tested on {plural(result.rows, 'row')} against the column {result.label}, paying for "
         f"{plural(result.tried, 'model')} tried. The one-sided limits and the intervals are separate claims.",
     ]
     for pair in result.comparisons:
@@ -124,8 +124,8 @@ def certified(result: Certified) -> View:
             f"{pair.better} beats {other}" if pair.better else f"{pair.first} and {pair.second} cannot be told apart"
         )
         blocks.append(
-            f"{verdict}: they alone get {pair.only_first_wrong} ({pair.first}) and {pair.only_second_wrong} "
-            f"({pair.second}) rows wrong, and the sign test gives p = {pair.p_value:g}."
+            f"{verdict}. Only {pair.first} is wrong on {plural(pair.only_first_wrong, 'row')}, and only {pair.second} "
+            f"on {pair.only_second_wrong}; the sign test gives p = {pair.p_value}."
         )
     blocks += [
         f"{each.name}: {_target(each.meets_eps, each.rows_needed, 'rows')}"

@@ -1,0 +1,71 @@
+"""What a release promised keeps working. The files in compatibility/ may grow, and never change."""
+
+import inspect
+import json
+from pathlib import Path
+
+import pytest
+import typer
+
+import pacbound
+from pacbound.bounds.theorems import THEOREMS
+from pacbound.classes import FAMILIES
+from pacbound.cli.app import build
+
+FOLDER = Path(__file__).parent / "compatibility"
+RECORD = json.loads((FOLDER / "interface.json").read_text())
+
+
+def flags():
+    commands = typer.main.get_command(build()).commands
+    return {
+        name: [each for flag in command.params for each in (*flag.opts, *flag.secondary_opts)]
+        for name, command in commands.items()
+    }
+
+
+def signature(name):
+    parameters = inspect.signature(getattr(pacbound, name)).parameters.values()
+    return [str(each.replace(annotation=each.empty)) + "*" * (each.kind == each.KEYWORD_ONLY) for each in parameters]
+
+
+def key_paths(data, prefix=""):
+    if isinstance(data, list):
+        return {path for item in data for path in key_paths(item, prefix)}
+    items = data.items() if isinstance(data, dict) else ()
+    return {path for key, value in items for path in (prefix + key, *key_paths(value, f"{prefix}{key}."))}
+
+
+def test_commands_flags_and_names():
+    today = flags()
+    assert all(set(names) <= set(today[command]) for command, names in RECORD["flags"].items())
+    assert set(RECORD["classes"]) <= set(FAMILIES)
+    assert set(RECORD["theorems"]) <= set(THEOREMS)
+
+
+@pytest.mark.parametrize("name", RECORD["signatures"])
+def test_signatures(name):
+    """A keyword-only argument, marked with a star, may move; the others keep their places. New ones are optional."""
+    recorded, today = RECORD["signatures"][name], signature(name)
+    positional = [each for each in recorded if "*" not in each]
+    assert set(recorded) <= set(today)
+    assert today[: len(positional)] == positional
+    assert all("=" in each for each in set(today) - set(recorded))
+
+
+@pytest.mark.parametrize("line", RECORD["keys"])
+def test_json_keys(cli, line):
+    found = cli(f"{line.format(folder=FOLDER)} --format json", (FOLDER / "table.csv").read_text()).json
+    assert set(RECORD["keys"][line]) <= key_paths(found)
+
+
+@pytest.mark.parametrize("line", RECORD["default theorems"])
+def test_the_headline_theorem(cli, line):
+    assert cli(f"{line} --format json").json["theorem"] == RECORD["default theorems"][line]
+
+
+@pytest.mark.parametrize("name", RECORD["predictions"])
+def test_saved_rules(name):
+    found = pacbound.predict(FOLDER / name, FOLDER / "table.csv")
+    assert found.rule == json.loads((FOLDER / name).read_text())["text"]
+    assert " ".join(found.predictions) == RECORD["predictions"][name]
