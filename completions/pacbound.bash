@@ -170,7 +170,7 @@ _pacbound() {
     esac
   elif [[ ${COMP_WORDS[1]} == man ]]; then
     case $before in
-      *) if [[ $word == -* ]]; then words='--help'; else words=''; fi ;;
+      *) if [[ $word == -* ]]; then words='--help'; else words='bound certify completions learn list man nfl predict sample simulate vcdim pacbound formats classes python speed theorems tutorial'; fi ;;
     esac
   elif [[ ${COMP_WORDS[1]} == completions ]]; then
     case $before in

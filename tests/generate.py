@@ -138,7 +138,7 @@ def linted(text):
     text = re.sub(r"(?m)^\.if [nt] \\\n\.sp .*\n", "", text)
     lines, is_filled = [], True
     for line in text.splitlines():
-        is_filled = line in (".fi", ".TE") or (is_filled and line not in (".nf", ".TS"))
+        is_filled = line in (".fi", ".EE", ".TE") or (is_filled and line not in (".nf", ".EX", ".TS"))
         if line.startswith("."):
             lines.append(line)
             continue
