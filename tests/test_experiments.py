@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from pacbound import learn, nfl, sample, simulate
+from pacbound import PacboundError, learn, nfl, sample, simulate
 from pacbound.classes import FAMILIES, named
 from pacbound.experiments import averages, game
+from pacbound.experiments.players import BUILT_IN
 from pacbound.experiments.targets import random_target
 from pacbound.experiments.worlds import Cube, labels_of
 from pacbound.learners.catalogue import LEARNERS
@@ -56,8 +57,10 @@ def test_the_three_methods_agree(n, m, learner):
 def test_the_bracket_for_large_domains_holds_the_exact_chance(monkeypatch, m):
     exact = nfl(2000, m).failure_probability
     monkeypatch.setattr(averages, "MOST_SUMMED", 0)
-    low, high = nfl(2000, m, method="closed-form").intervals["failure_probability"]
+    found = nfl(2000, m, method="closed-form")
+    low, high = found.intervals["failure_probability"]
     assert low <= exact <= high
+    assert found.failure_probability is None or abs(found.failure_probability - exact) < 0.001
 
 
 def test_a_huge_domain_has_a_closed_form():
@@ -170,3 +173,43 @@ def test_a_dask_cluster_changes_nothing():
     distributed = pytest.importorskip("distributed")
     with distributed.Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as client:
         assert simulate("box", executor=client.get_executor(), **STUDY) == simulate("box", **STUDY)
+
+
+def test_the_sampled_error_of_a_learner_that_forgets():
+    exact, sampled = (nfl(6, 3, learner="majority", method=each, trials=5000) for each in ("enumerated", "sampled"))
+    low, high = sampled.intervals["expected_error"]
+    assert low <= exact.expected_error <= high < low + 0.04
+
+
+def test_a_tiny_eps_still_counts_failures():
+    assert plausible(simulate("threshold", m=10, eps=1e-6, trials=200, distribution="hard").points[0], 0.5)
+    with pytest.raises(PacboundError, match="estimated"):
+        simulate("halfspace", d=2, m=50, eps=1e-6, trials=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "target"), [("parity", "true"), ("monotone-and", "false"), ("monotone-and", "x1 & !x2")]
+)
+def test_a_target_must_be_in_its_class(name, target):
+    with pytest.raises(PacboundError, match="--target is no"):
+        sample(name, d=3, m=5, target=target)
+
+
+def test_a_random_learner_is_sampled():
+    rng = np.random.default_rng(0)
+    found = nfl(4, 2, learner=lambda x, y, domain: rng.integers(2, size=4))
+    low, high = found.intervals["expected_error"]
+    assert (found.method, low < 0.5 < high) == ("sampled", True)
+
+
+def test_nearest_copies_the_closest_example():
+    points, labels = np.array([9, 3, 20, 14]), np.array([True, False, True, False])
+    closest = [
+        min(zip(points, labels, strict=True), key=lambda p, x=x: (int(p[0] ^ x).bit_count(), p[0]))[1]
+        for x in range(23)
+    ]
+    assert BUILT_IN["nearest"].play(points, labels, 23).tolist() == closest
+
+
+def test_the_report_says_when_the_theory_does_not_cover_the_learner(cli):
+    assert "may not have" in " ".join(cli("simulate --class box -d 2 --noise 0.2 -m 50 --trials 5").out.split())

@@ -90,6 +90,8 @@ class Output:
     def write(self, view: View, notes: Iterable[str] = (), chart: Callable[[], Chart] | None = None) -> None:
         progress.clear()
         drawn = chart() if chart and self.draws else None
+        if drawn and any(max(curve.xs) > 1e100 and not drawn.log_x for curve in drawn.curves):
+            raise PacboundError("a plot cannot show numbers this large; leave it out")
         if drawn and self.plot_file:
             from pacbound.report.figures import save_chart
 

@@ -27,7 +27,9 @@ def run(given: dict[str, Any]) -> int:
     result = pacbound.vcdim(matrix, progress=progress, **given)
     points = result.witness or []
     is_planar = result.rules and result.rules[0].realised and result.rules[0].realised.level and len(points[0]) <= 2
-    if wants_grid and is_planar and len(points) <= MOST_DRAWN_POINTS and output.plot_file:
+    sizes = [abs(x) for point in points for x in point if x] if is_planar else []
+    is_drawable = is_planar and all(1e-30 < x < 1e30 for x in sizes) and len(set(points)) == len(points)
+    if wants_grid and is_drawable and len(points) <= MOST_DRAWN_POINTS and output.plot_file:
         from pacbound.report.figures import save_labellings
 
         title = f"Every labelling of {len(points)} points: {result.subject}"

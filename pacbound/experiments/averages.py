@@ -12,6 +12,7 @@ from flint import fmpq
 
 from pacbound.bounds.theorems.lower import wrong_on
 from pacbound.clock import Clock
+from pacbound.errors import PacboundError
 from pacbound.exact.balls import Balls, Number
 from pacbound.exact.search import rounded
 from pacbound.exact.tails import binomial_interval, binomial_tail
@@ -69,9 +70,9 @@ def enumerated(player: Player, n: int, m: int, clock: Clock) -> Averages | None:
         answers, labels = np.zeros(1 << n, np.int64), np.zeros(n, bool)
         for labelling in cube(len(seen)):
             labels[seen] = labelling
+            answers[labels @ place] = player.play(points, labels[points], n) @ place
             if clock.expired():
                 return None
-            answers[labels @ place] = player.play(points, labels[points], n) @ place
         mask = int(place[seen].sum())
         mistakes = answers[targets & mask] ^ targets
         counts = np.bitwise_count(mistakes).astype(np.int64)
@@ -118,19 +119,21 @@ def _errors_on(
     player: Player, target: Labels, m: int, trials: int, rng: np.random.Generator, clock: Clock
 ) -> list[int]:
     errors: list[int] = []
-    while len(errors) < trials and not (errors and clock.expired()):
+    while len(errors) < trials and not clock.expired():
         points = rng.integers(len(target), size=m)
         errors.append(int(np.count_nonzero(player.play(points, target[points], len(target)) != target)))
     return errors
 
 
-def _worst_tried(player: Player, n: int, m: int, trials: int, rng: np.random.Generator, clock: Clock) -> Worst:
+def _worst_tried(player: Player, n: int, m: int, trials: int, rng: np.random.Generator, clock: Clock) -> Worst | None:
     """The worst of a few targets, measured again on fresh samples so that picking it does not inflate its error."""
     odd = np.bitwise_count(np.arange(n)) % 2 == 1
     targets = [np.ones(n, bool), np.zeros(n, bool), odd, ~odd, *(rng.random((12, n)) < 0.5)]
-    target = max(targets, key=lambda each: float(np.mean(_errors_on(player, each, m, trials // 16 + 1, rng, clock))))
+    target = max(targets, key=lambda each: sum(_errors_on(player, each, m, trials // 16 + 1, rng, clock)))
     errors = _errors_on(player, target, m, trials, rng, clock)
-    return Worst(target, fmpq(sum(errors), n * len(errors)), fmpq(sum(8 * each >= n for each in errors), len(errors)))
+    if clock.expired():
+        return None
+    return Worst(target, fmpq(sum(errors), n * trials), fmpq(sum(8 * each >= n for each in errors), trials))
 
 
 def sampled(player: Player, n: int, m: int, trials: int, seed: int, clock: Clock) -> Averages:
@@ -140,9 +143,13 @@ def sampled(player: Player, n: int, m: int, trials: int, seed: int, clock: Clock
         clock.report(f"trial {done + 1} of {trials}")
         target, points = rng.integers(2, size=n, dtype=bool), rng.integers(n, size=m)
         wrong, seen = player.play(points, target[points], n) != target, np.bincount(points, minlength=n) > 0
+        if clock.expired():  # a learner that was cut short is not the one under study
+            break
         # The learner cannot know the unseen labels, so their share of the error is taken exactly: one half each.
         half_errors += int(2 * np.count_nonzero(wrong & seen) + np.count_nonzero(~seen))
         failures, done = failures + int(8 * np.count_nonzero(wrong) >= n), done + 1
+    if not done:
+        raise PacboundError("the learner did not finish one trial within --time-limit; raise it")
     error, margin = fmpq(half_errors, 2 * n * done), sqrt(log(2 / float(RISK)) / (2 * done))  # Hoeffding
     intervals = {
         "expected_error": (
@@ -152,4 +159,7 @@ def sampled(player: Player, n: int, m: int, trials: int, seed: int, clock: Clock
         "failure_probability": binomial_interval(failures, done, RISK),
     }
     worst = _worst_tried(player, n, m, trials, rng, clock) if n <= MOST_LISTED else None
-    return Averages(constant(error), constant(fmpq(failures, done)), worst=worst, intervals=intervals, trials=done)
+    if player.memorises:
+        del intervals["expected_error"]
+    expected = partial(memoriser_error, n=n, m=m) if player.memorises else constant(error)
+    return Averages(expected, constant(fmpq(failures, done)), worst=worst, intervals=intervals, trials=done)

@@ -8,12 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pacbound.clock import Clock
+from pacbound.errors import PacboundError
 from pacbound.experiments.cubes import Box
 from pacbound.experiments.worlds import Cube, Finite, Hard
 from pacbound.learners.catalogue import LEARNERS
 from pacbound.learners.examples import Examples
 
-TIE = 1e-12  # an error that equals eps but for rounding is no failure
+TIE = 1e-11  # an error that is this close to eps, relatively, equals it and is no failure
+LEAST_ESTIMATED_EPS = 0.001  # 20 points of the test set
 
 
 class Tally(NamedTuple):
@@ -92,9 +94,15 @@ class Game:
             fit = (learner.quick or learner.fit)(examples, self.k, clock)
             if not clock.expired():  # a search that was cut short is not the learner under study
                 error, is_exact = world.error(fit.rule)
+                if not is_exact and self.eps < LEAST_ESTIMATED_EPS:
+                    raise PacboundError(
+                        "these true errors must be estimated on a test set, so --eps must be 0.001 or more"
+                    )
                 errors.append(error)
                 estimated += not is_exact
                 unproved += not (fit.optimal or examples.errors(fit.rule) == 0)
         excess = (1 - 2 * self.noise) * (np.array(errors) - self.best_error)
         total = float(np.sum(self.noise + (1 - 2 * self.noise) * np.array(errors)))
-        return Tally(len(errors), int(np.sum(excess > self.eps + TIE)), total, estimated, unproved)
+        return Tally(
+            len(errors), int(np.sum(excess > self.eps + TIE * (self.eps + self.best_error))), total, estimated, unproved
+        )

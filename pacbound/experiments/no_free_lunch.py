@@ -35,7 +35,7 @@ class NoFreeLunch(Result):
     applies: bool
     statement: str
     expected_error: float
-    failure_probability: float
+    failure_probability: float | None  # None when only a wide interval is known
     off_training_error: float
     worst_target: WorstTarget | None
     method: str
@@ -58,11 +58,20 @@ def _statement(n: int, m: int) -> str:
     )
 
 
+def _is_wide(found: Averages) -> bool:
+    """Whether the closed form only brackets the chance of failure, too loosely to give it a figure."""
+    low, high = (found.intervals or {}).get("failure_probability", (0, 0))
+    return found.trials is None and high - low > 0.001
+
+
 def _averages(
     learner: Player, n: int, m: int, method: str | None, trials: int, seed: int, digits: int, clock: Clock
 ) -> tuple[str, Averages]:
     seconds, can_sample = averages.enumeration_seconds(learner, n, m), max(n, m) <= MOST_SAMPLED
-    if method == "enumerated" or (method is None and seconds < QUICK_SECONDS):
+    if method != "sampled" and seconds < 1e6 and learner.seems_random(n, m):
+        if method:
+            raise PacboundError("the learner answers one sample in different ways; use --method sampled")
+    elif method == "enumerated" or (method is None and seconds < QUICK_SECONDS):
         found = (
             averages.enumerated(learner, n, m, clock.share(1 if method else 0.6))
             if seconds < 20 * max(clock.left(), 1)
@@ -76,8 +85,7 @@ def _averages(
         if not learner.memorises:
             raise PacboundError("the closed form needs a learner that reproduces its labels, such as lookup-table")
         found = averages.closed_form(n, m, digits)
-        low, high = (found.intervals or {}).get("failure_probability", (0, 0))
-        if method or not can_sample or high - low < 0.01:
+        if method or not can_sample or not _is_wide(found):
             return "closed-form", found
     if not can_sample:
         raise PacboundError(
@@ -116,11 +124,8 @@ def nfl(
     examples, places = read_whole(m, "-m", 1, 10**300), read_digits(digits)
     if method is not None and method not in METHODS:
         raise unknown("method", method, METHODS)
-    chosen, count, clock = (
-        player(learner, k),
-        read_whole(trials, "--trials", 1, 10**8),
-        clock_for(time_limit, progress),
-    )
+    count, clock = read_whole(trials, "--trials", 1, 10**8), clock_for(time_limit, progress)
+    chosen = player(learner, k, clock)
     used, found = _averages(chosen, n, examples, method, count, read_seed(seed), places, clock)
     bits = n.bit_length() + examples.bit_length()
 
@@ -150,7 +155,7 @@ def nfl(
         2 * examples <= n,
         _statement(n, examples),
         number(found.expected_error),
-        number(found.failure_probability),
+        None if _is_wide(found) else number(found.failure_probability),
         float(found.off_training_error),
         worst,
         used,

@@ -31,6 +31,12 @@ class Player(NamedTuple):
     sees_order: bool = False
     cost: int = 20  # roughly, microseconds for one small call
 
+    def seems_random(self, n: int, m: int) -> bool:
+        """Whether it answers the same sample in two ways. Only a user's learner might."""
+        rng = np.random.default_rng(0)
+        samples = [(rng.integers(n, size=m), rng.random(n) < 0.5) for _ in range(20 * self.sees_order)]
+        return any(not np.array_equal(self.play(x, y[x], n), self.play(x, y[x], n)) for x, y in samples)
+
 
 def _domain(n: int) -> NDArray[np.bool_]:
     return cube((n - 1).bit_length())[:n]
@@ -44,11 +50,13 @@ def _memorise(points: Indices, labels: Labels, n: int) -> Labels:
 
 def _nearest(points: Indices, labels: Labels, n: int) -> Labels:
     """In Hamming distance; the lowest point wins a tie."""
-    answers, least = np.zeros(n, bool), np.full(n, 255, np.uint8)
-    for point, label in sorted(set(zip(points.tolist(), labels.tolist(), strict=True))):
-        distances = np.bitwise_count(np.arange(n) ^ point)
-        answers[distances < least], least = label, np.minimum(least, distances)
-    return answers
+    # A point's key is its distance and then its nearest example; one pass for each feature spreads the keys.
+    index = np.arange(1 << (n - 1).bit_length())
+    keys = np.full(len(index), 64 * n)
+    keys[points] = points
+    for feature in range((n - 1).bit_length()):
+        keys = np.minimum(keys, keys[index ^ 1 << feature] + n)
+    return _memorise(points, labels, n)[keys[:n] % n]
 
 
 BUILT_IN = {
@@ -59,9 +67,9 @@ BUILT_IN = {
 }
 
 
-def _by_class(name: str, k: int, points: Indices, labels: Labels, n: int) -> Labels:
+def _by_class(name: str, k: int, clock: Clock, points: Indices, labels: Labels, n: int) -> Labels:
     learner, order, domain = learner_named(name), np.argsort(points, kind="stable"), _domain(n)
-    rule = (learner.quick or learner.fit)(Examples.of(domain[points[order]], labels[order]), k, Clock(10)).rule
+    rule = (learner.quick or learner.fit)(Examples.of(domain[points[order]], labels[order]), k, clock).rule
     return np.asarray(rule.predict(Examples.of(domain, np.zeros(n)).columns, n) == 1)
 
 
@@ -97,7 +105,7 @@ def _imported(name: str) -> Function:
     return function
 
 
-def player(learner: str | Function, k: Given | None) -> Player:
+def player(learner: str | Function, k: Given | None, clock: Clock) -> Player:
     if callable(learner) or ":" in learner:
         name = learner if isinstance(learner, str) else getattr(learner, "__name__", "given")
         function = _imported(learner) if isinstance(learner, str) else learner
@@ -106,4 +114,4 @@ def player(learner: str | Function, k: Given | None) -> Player:
     if name not in BUILT_IN:
         learner_named(name, tuple(BUILT_IN))
     depth = read_k(name, k)
-    return BUILT_IN.get(name) or Player(name, partial(_by_class, name, depth), cost=1000)
+    return BUILT_IN.get(name) or Player(name, partial(_by_class, name, depth, clock), cost=1000)

@@ -17,6 +17,7 @@ from pacbound.result import Result
 
 MOST_BYTES = 1_000_000_000
 MOST_FEATURES = 100_000
+MOST_REAL_FEATURES = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,9 +40,10 @@ def learnable(class_name: str, d: Given | None, k: Given | None) -> Named:
 
 def check_room(hypotheses: Named, m: int) -> None:
     size = m * (hypotheses.shape.d * (1 if hypotheses.finite else 8) + 8)
-    if size > MOST_BYTES or hypotheses.shape.d > MOST_FEATURES:
+    most = MOST_FEATURES if hypotheses.finite else MOST_REAL_FEATURES
+    if size > MOST_BYTES or hypotheses.shape.d > most:
         raise PacboundError(
-            f"a sample is limited to {MOST_FEATURES:,} features and {MOST_BYTES // 10**9} GB, and this one needs "
+            f"a sample is limited to {most:,} features and {MOST_BYTES // 10**9} GB, and this one needs "
             f"{size // 10**6:,} MB; lower -m or -d"
         )
 

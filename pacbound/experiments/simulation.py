@@ -59,6 +59,8 @@ class Simulation(Result):
     noise: float
     guarantee: str
     best_error: float
+    best_is_proved: bool  # or else it is only the error of the rule that the learner finds on the whole population
+    unproved_trials: int  # those whose rule may not have the fewest training errors, as the sufficient m assumes
     exact: bool  # every true error was computed, and none estimated
     points: tuple[Point, ...]
     sufficient: int | None
@@ -74,6 +76,7 @@ class _Stage(NamedTuple):
     hypotheses: Hypotheses | None
     k: int
     best_error: float = 0
+    best_is_proved: bool = True
     notes: tuple[str, ...] = ()
 
 
@@ -85,10 +88,9 @@ def _population(name: str, k: Given | None, source: Any, delta: fmpq, clock: Clo
     data = labelled(table, table.label(label), positive, ignore, categorical, 0)
     fit, examples = fit_named(name, depth, data, data.examples, delta, clock.share(0.3))
     errors = examples.errors(fit.rule)
-    notes = data.notes + [
-        "the best rule of the class is not proved, so failure is measured against the best found"
-    ] * bool(errors and not fit.optimal)
-    return _Stage(Finite(examples), fit.exact_class, depth, errors / examples.m, tuple(notes))
+    return _Stage(
+        Finite(examples), fit.exact_class, depth, errors / examples.m, fit.optimal or not errors, tuple(data.notes)
+    )
 
 
 def _against_rivals(game: Game, hypotheses: Hypotheses | None) -> Game:
@@ -182,6 +184,8 @@ def simulate(
     risk, flips = read_delta(delta, confidence) or fmpq(1, 20), read_noise(noise)
     count, workers = read_whole(trials, "--trials", 1, 10**9), read_whole(jobs, "--jobs", 1, 256)
     clock, chance = clock_for(time_limit, progress), read_seed(seed)
+    if min(accuracy, risk) < fmpq(1, 10**9):
+        raise PacboundError("no simulation can see an --eps or --delta below 1e-9; raise it, or use `pacbound bound`")
     if learner not in PLAYERS:
         raise unknown("learner", learner, PLAYERS)
     if population is None:
@@ -197,7 +201,10 @@ def simulate(
     guarantee = EXCESS if flips or stage.best_error else ERROR
     sufficient, tightest, necessary = _theory(stage.hypotheses, guarantee, accuracy, risk)
     games: list[Game] = []
-    for size in _sizes(m, tightest):
+    sizes, setting_up = _sizes(m, tightest), clock.share(0.5)
+    for size in sizes:
+        if games and setting_up.expired():
+            break
         if population is None:
             check_room(hypotheses, size)
         world = stage.world or hard_instance(hypotheses, size, accuracy)
@@ -221,10 +228,7 @@ def simulate(
     )
     done, _, _, estimated, unproved = np.sum(list(totals.values()), axis=0)
     notes = [*stage.notes, *delta_notes(risk)]
-    notes += ["stopped at --time-limit, with fewer trials than were asked for"] * int(done < count * len(games))
-    notes += [
-        f"in {int(unproved)} trials the rule may not have the fewest errors, which the sufficient m assumes"
-    ] * bool(unproved)
+    notes += ["stopped at --time-limit, with fewer trials than were asked for"] * int(done < count * len(sizes))
     return Simulation(
         name,
         learner,
@@ -235,6 +239,8 @@ def simulate(
         flips,
         guarantee,
         flips + stage.best_error,
+        stage.best_is_proved,
+        int(unproved),
         not estimated,
         points,
         sufficient,

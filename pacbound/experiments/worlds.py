@@ -56,12 +56,8 @@ class Cube:
         return (
             exact[0]
             if exact
-            else float(labels_of(self.target, self._uniform(np.random.default_rng(0), self._tests)).mean())
+            else float(labels_of(self.target, self._uniform(np.random.default_rng(0), TEST_POINTS)).mean())
         )
-
-    @property
-    def _tests(self) -> int:
-        return max(1000, min(TEST_POINTS, 10**7 // self.d))
 
     @cached_property
     def shares(self) -> tuple[float, float]:
@@ -102,7 +98,7 @@ class Cube:
 
     @cached_property
     def _test_set(self) -> Examples:
-        return self.draw(np.random.default_rng(1), self._tests)
+        return self.draw(np.random.default_rng(1), TEST_POINTS)
 
     def error(self, rule: Rule) -> tuple[float, bool]:
         """The chance that the rule and the target disagree, and whether it is exact or estimated."""
@@ -166,22 +162,27 @@ def hard_instance(hypotheses: Named, m: int, eps: fmpq) -> Hard:
     return Hard(x, np.append(np.full(n, light), 1 - n * light), heavy_label)
 
 
+def _has_form(box: Box, name: str) -> bool:
+    if box.negated:
+        return name == "or-literals"
+    return name in ("and-literals", "box") or (name == "monotone-and" and all(low for _, (low, _) in box.sides))
+
+
 def _check_belongs(target: Rule, hypotheses: Named) -> None:
     name, box = hypotheses.family.name, Box.of(target)
-    if name == "lookup-table" or (box and box.volume() and name == ("or-literals" if box.negated else "and-literals")):
+    if name == "lookup-table" or (box and box.volume() and _has_form(box, name)):
         return
     grid = cells([target], hypotheses.finite, 4096)
     if grid is None:
-        raise PacboundError(f"--target uses too many features to check that it is in {name}; use at most 12")
-    n, d = len(grid.volumes), max(1, len(grid.columns))
-    axes = [column.values.tolist() for column in grid.columns.values()] or [[0]]
+        raise PacboundError(f"--target is too intricate to check that it is in {name}; use fewer tests")
+    d, labels = max(1, len(grid.columns)), target.predict(grid.columns, len(grid.volumes)).tolist()
+    axes = [column.values.tolist() for column in grid.columns.values()] or [[0, 1]]
     points = [tuple(map(Fraction, point)) for point in zip(*axes, strict=True)]
     is_slanted = name == "halfspace" and d > 1  # the cells' middles can be separable when the cells are not
-    labels = target.predict(grid.columns, n).tolist()
-    if not box or box.sides:
-        fits = not is_slanted and realise(name, hypotheses.shape._replace(d=d), points, labels, Clock())
-        if not fits:
-            raise PacboundError(f"--target is no {hypotheses.noun}; change it, or choose another --class")
+    if is_slanted or not realise(
+        name, hypotheses.shape._replace(d=d), points, labels * (1 if grid.columns else 2), Clock()
+    ):
+        raise PacboundError(f"--target is no {hypotheses.noun}; change it, or choose another --class")
 
 
 def cube_world(hypotheses: Named, target: str | None, distribution: str, seed: int) -> Cube | None:

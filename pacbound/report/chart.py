@@ -32,4 +32,4 @@ class Chart(NamedTuple):
 
 
 def spans_decades(values: Sequence[float]) -> bool:
-    return min(values) > 0 and max(values) > 30 * min(values)
+    return min(values) > 0 and max(values) > min(30 * min(values), 1e100)

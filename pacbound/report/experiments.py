@@ -44,8 +44,15 @@ def nfl_view(result: NoFreeLunch) -> View:
     if result.checks:
         missed = "not in this sample" if result.method == "sampled" else "fails"
         blocks.append(Grid(None, [(claim, "holds" if holds else missed) for claim, holds in result.checks.items()]))
+    ends = {
+        f"{name}_{end}": value
+        for name, interval in result.intervals.items()
+        for end, value in zip(("low", "high"), interval, strict=True)
+    }
     names = ("domain", "m", "learner", "applies", *FIGURES, "method")
-    return View(result.expected_error_text, blocks, one_row({name: getattr(result, name) for name in names}), result)
+    return View(
+        result.expected_error_text, blocks, one_row({name: getattr(result, name) for name in names} | ends), result
+    )
 
 
 def nfl_chart(result: NoFreeLunch) -> Chart:
@@ -96,9 +103,14 @@ def simulation_view(result: Simulation) -> View:
         ("enough, tightest proof", result.tightest),
         ("enough, textbook", result.sufficient),
     )
-    headline = "No m that was tried" if result.observed is None else f"m = {result.observed} is the least tried that"
+    allowed = f"{100 * result.delta:.10g}% of trials"
+    headline = f"At every m tried, more than {allowed} failed." if rows else "No trial finished within --time-limit."
     blocks: list[Block] = [
-        Headline(f"{headline} failed in at most {100 * result.delta:g}% of trials."),
+        Headline(
+            f"m = {result.observed} is the least tried that failed in at most {allowed}."
+            if result.observed
+            else headline
+        ),
         f"A trial fails when the rule has {_failure(result)}. Class {result.class_name}, {result.learner} learner, "
         f"{result.distribution} distribution" + (f", target {result.target[:200]}." if result.target else "."),
     ]
@@ -107,12 +119,17 @@ def simulation_view(result: Simulation) -> View:
         blocks.append(Grid(("m", "trials", "failures", "95% interval", "mean error"), shown))
     if known := [mark for mark in marks if mark[1] is not None]:
         blocks.append(Grid(None, known))
-    if result.best_error:
-        who = "no learner" if result.noise else "no rule found in the class"
+    if result.unproved_trials and result.sufficient:
         blocks.append(
-            f"The best rule errs {100 * result.best_error:.4g}% of the time, "
-            f"so {who} passes {100 - 100 * result.best_error:.4g}% accuracy."
+            f'"Enough" is for a learner that finds the fewest training errors, and in {result.unproved_trials} trials '
+            "this one may not have."
         )
+    best, ceiling = (f"{100 * each:.10g}%" for each in (result.best_error, 1 - result.best_error))
+    if not result.best_is_proved:
+        blocks.append(f"The rule fitted to the whole population errs on {best}; the best of the class may do better.")
+    elif result.best_error:
+        who = "learner" if result.noise else "rule of the class"
+        blocks.append(f"The best rule errs {best} of the time, so no {who} passes {ceiling} accuracy.")
     blocks.append(
         "" if result.exact else "Some true errors have no closed form, and were estimated on a large test set."
     )

@@ -26,6 +26,7 @@ from pacbound.shattering.realising import ORACLES, Points, Realised, realise
 from pacbound.shattering.witnesses import witness
 
 MOST_EXPLAINED = 10
+MOST_MONOMIALS = 200
 MOST_ENUMERATED_FEATURES = 5
 OUT_OF_TIME = "the search stopped at --time-limit; both bounds are proved"
 
@@ -144,17 +145,21 @@ def _of_points(hypotheses: Named, points: Points, rows: int, explain: bool, cloc
     return _explained(result, hypotheses, chosen, clock) if explain else result
 
 
-def _used_columns(table: Table, ignore: Names) -> list[RawColumn]:
-    """Without those ignored, and without a first column that names the rows."""
+def _names_rows(column: RawColumn) -> bool:
+    keys = column.levels.keys
+    if all(key[:1].isalpha() for key in keys):
+        return len(keys) == len(column.lines) > 2
+    return column.store.codebook is None and column.typed().kind == IDENTIFIER
+
+
+def _used_columns(table: Table, ignore: Names) -> tuple[list[RawColumn], tuple[str, ...]]:
+    """Without those ignored, and without a first column that names the rows; and the notes on reading."""
     ignored, first = table.find_all(ignore, "--ignore"), table.columns[0]
-    if first not in ignored and len(table.columns) > 1:
-        words = first.store.codebook is not None and all(key[:1].isalpha() for key in first.levels.keys)
-        if first.typed().kind == IDENTIFIER if not words else len(first.levels.keys) == table.rows > 2:
-            ignored.append(first)
-    columns = [column for column in table.columns if column not in ignored]
+    skipped = [first] * (first not in ignored and len(table.columns) > 1 and _names_rows(first))
+    columns = [column for column in table.columns if column not in ignored + skipped]
     if not columns:
         raise PacboundError("--ignore leaves no column; keep at least one")
-    return columns
+    return columns, (*table.notes, *(f"skipped column {each.name!r}, which names the rows" for each in skipped))
 
 
 def vcdim(
@@ -187,7 +192,7 @@ def vcdim(
     if family and family.name not in ORACLES:
         raise PacboundError(f"--points cannot decide {family.name}; choose from {', '.join(ORACLES)}")
     table = read_table(points if family else matrix, options, keep_text=bool(family))
-    columns = _used_columns(table, ignore)
+    columns, notes = _used_columns(table, ignore)
     if family:
         hypotheses = named(family.name, len(columns) if d is None and "d" in family.parameters else d, k)
         if hypotheses.shape.d != len(columns):
@@ -195,6 +200,8 @@ def vcdim(
                 f"the points have {len(columns)} coordinates, and this class takes {hypotheses.shape.d}; "
                 "give a row for each point, and --ignore other columns"
             )
+        if family.name == "polynomial" and hypotheses.vc_lower > MOST_MONOMIALS:
+            raise PacboundError(f"--points takes polynomials of at most {MOST_MONOMIALS} terms; lower -k")
         result = _of_points(
             hypotheses, read_points(table, columns, hypotheses.finite), rows, explain, clock_for(time_limit, progress)
         )
@@ -202,4 +209,4 @@ def vcdim(
         bits = np.array([*map(read_bits, columns)])
         positions = [*range(1, table.rows + 1)] if transpose else [column.position for column in columns]
         result = _of_matrix(bits if transpose else bits.T, rows, explain, clock_for(time_limit, progress), positions)
-    return replace(result, notes=(*table.notes, *result.notes))
+    return replace(result, notes=(*notes, *result.notes))

@@ -1,7 +1,7 @@
 """Every distinct rule of a small Boolean class, as a truth table."""
 
 from collections.abc import Callable, Iterable
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import combinations, product
 from operator import and_, xor
 
@@ -86,6 +86,7 @@ class _Tables:
         return self.unions(terms) if name == "k-dnf" else terms
 
 
+@lru_cache(maxsize=1)  # a simulation asks again for each m
 def truth_tables(hypotheses: Named) -> NDArray[np.bool_] | None:
     """A row for each rule and a column for each point of `cube`; None if the class is not small."""
     d = hypotheses.shape.d

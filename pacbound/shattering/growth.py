@@ -1,8 +1,7 @@
 """The growth function, beside Sauer's bound and 2^n."""
 
 from dataclasses import dataclass
-from itertools import combinations
-from math import comb
+from itertools import accumulate, combinations
 
 import numpy as np
 from flint import arb, ctx
@@ -28,7 +27,7 @@ class GrowthRow(Record):
 
 
 def _sauer(v: int | None, n: int) -> int:
-    return 2**n if v is None or v >= n else sum(comb(n, i) for i in range(v + 1))
+    return 2**n if v is None or v >= n else sum(accumulate(range(v), lambda c, i: c * (n - i) // (i + 1), initial=1))
 
 
 def class_growth(hypotheses: Named, lower: int, upper: int | None, most: int) -> tuple[GrowthRow, ...]:

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from itertools import combinations, combinations_with_replacement, product
 from math import cos, sin, tau
 
@@ -104,6 +105,7 @@ WITNESSES: dict[str, Callable[[Shape, int], list[Point]]] = {
 }
 
 
+@lru_cache(maxsize=1)  # a simulation asks again for each m
 def witness(hypotheses: Named) -> list[Point] | None:
     """None when the set would be too large to write out."""
     shape, v = hypotheses.shape, hypotheses.vc_lower
