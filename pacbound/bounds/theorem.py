@@ -41,7 +41,7 @@ TERMS: dict[str, Callable[[Balls, Question, "Theorem"], Any]] = {
     "eps": lambda math, q, _: math.number(q.eps),
     "delta": lambda math, q, _: math.number(q.delta),
     "size": lambda math, q, theorem: q.hypotheses.size(math, theorem.textbook),
-    "log_size": lambda math, q, theorem: math.log(q.hypotheses.size(math, theorem.textbook)),
+    "log_size": lambda math, q, theorem: q.hypotheses.log_size(math, theorem.textbook),
     "vcdim": lambda math, q, theorem: math.number(q.hypotheses.vc_lower if theorem.lower else q.hypotheses.vc_upper),
     "growth": lambda math, q, _: partial(q.hypotheses.growth, math),
     "n": lambda math, q, _: q.m,  # m as an integer, for the growth function

@@ -78,7 +78,7 @@ def _blumer_steps(theorem: Theorem, q: Question) -> list[str]:
     eps, size = spell(q.eps), q.hypotheses.size_text
 
     def log_size(math: Balls) -> Number:
-        return math.log(q.hypotheses.size(math, theorem.textbook))
+        return q.hypotheses.log_size(math, theorem.textbook)
 
     def survival(math: Balls) -> Number:
         return math.exp(math.number(-q.eps * q.m))

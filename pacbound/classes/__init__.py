@@ -43,6 +43,11 @@ def named(
     name: str, d: Given | None = None, k: Given | None = None, layers: Layers | None = None, complete: bool = True
 ) -> Named:
     """The class of that name. Unless it must be `complete`, parameters may be left open."""
+    return _named(name, d, k, layers if isinstance(layers, str | None) else tuple(layers), complete)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _named(name: str, d: Given | None, k: Given | None, layers: Layers | None, complete: bool) -> Named:
     family = family_named(name)
     shape = Shape(
         1 if d is None else read_whole(d, "-d", 1),
@@ -58,12 +63,7 @@ def named(
     missing = tuple(parameter for parameter in family.parameters if given[parameter] is None)
     if missing and (complete or "layers" in missing):
         raise PacboundError(f"{family.name} needs {' and '.join(_FLAGS[each] for each in missing)}")
-    return _built(family.name, shape if "d" in family.parameters else shape._replace(d=fixed_d), missing)
-
-
-@lru_cache(maxsize=4096)
-def _built(name: str, shape: Shape, missing: tuple[str, ...]) -> Named:
-    hypotheses = Named(FAMILIES[name], shape, missing)
+    hypotheses = Named(family, shape if "d" in family.parameters else shape._replace(d=fixed_d), missing)
     if hypotheses.finite and not missing:
         hypotheses.check_size()
     return hypotheses

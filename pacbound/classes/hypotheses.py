@@ -39,6 +39,7 @@ class Hypotheses:
         self.size_formula, self.growth_formula = size, growth
         self._size_is_exact, self._vc = size_is_exact, vc
         self._sizes: dict[tuple[int, bool], Number] = {}
+        self._logs: dict[tuple[type, int, bool], Number] = {}
 
     @property
     def finite(self) -> bool:
@@ -79,6 +80,12 @@ class Hypotheses:
         if key not in self._sizes:
             self._sizes[key] = self._count(Rationals(), textbook)
         return math.number(self._sizes[key])
+
+    def log_size(self, math: Balls, textbook: bool) -> Number:
+        key = type(math), ctx.prec, textbook
+        if key not in self._logs:
+            self._logs[key] = math.log(self.size(math, textbook))
+        return self._logs[key]
 
     def _has_rules(self, count: int) -> bool:
         return bool(compare(lambda math: (count, self.size(math))).holds)

@@ -104,7 +104,7 @@ def read_rows(
     while lines:
         block = _numeric_block(lines, layout, stores) if kept is None else None
         if block is not None:
-            for store, values in zip(stores, block.T, strict=True):
+            for store, values in zip(stores, np.ascontiguousarray(block.T), strict=True):
                 store.add(values)
             numbers += np.arange(done + 1, done + 1 + len(lines), dtype=np.int32).data
             done += len(lines)

@@ -17,6 +17,7 @@ MOST_DIGITS = 1000
 MOST_EXPONENT = 10_000
 MOST_ROWS = 100_000
 
+_HALF = fmpq(1, 2)
 _DIGITS = r"\d+(?:_\d+)*"
 _DECIMAL = re.compile(rf"[+-]?(?:{_DIGITS}\.?(?:{_DIGITS})?|\.{_DIGITS})(?:[eE](?P<exponent>[+-]?\d+))?")
 _POWER = re.compile(r"(\d{1,6})(?:\^|\*\*)([+-]?\d+)")
@@ -92,7 +93,7 @@ def read_delta(delta: Given | None, confidence: Given | None) -> fmpq | None:
 
 
 def delta_notes(delta: fmpq | None) -> list[str]:
-    if delta is None or 2 * delta <= 1:
+    if delta is None or delta <= _HALF:
         return []
     return [f"delta is the chance of failure; for {percent(delta)} confidence use --delta {spell(1 - delta)}"]
 

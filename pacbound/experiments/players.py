@@ -56,7 +56,8 @@ def _nearest(points: Indices, labels: Labels, n: int) -> Labels:
     keys[points] = points
     for feature in range((n - 1).bit_length()):
         keys = np.minimum(keys, keys[index ^ 1 << feature] + n)
-    return _memorise(points, labels, n)[keys[:n] % n]
+    answers: Labels = _memorise(points, labels, n)[keys[:n] % n]
+    return answers
 
 
 BUILT_IN = {

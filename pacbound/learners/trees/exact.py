@@ -48,16 +48,20 @@ class Splits(NamedTuple):
 
 
 def _splits(examples: Examples, column: Column, rows: Rows) -> Iterator[Splits]:
-    values, y, labels = column.values[rows], examples.y[rows], len(examples.labels)
+    part = rows if len(rows) < examples.m else slice(None)
+    values, y, labels = column.values[part], examples.y[part], len(examples.labels)
     missing = np.zeros((labels, 1), np.int32)
-    if column.gaps is not None and (gaps := column.gaps[rows]).any():
+    if column.gaps is not None and (gaps := column.gaps[part]).any():
         missing[:, 0], values, y = np.bincount(y[gaps], minlength=labels), values[~gaps], y[~gaps]
         yield Splits(lambda _: Literal(column.name, "missing"), missing, False)
     points: NDArray[Any]
     if column.kind == NUMBER:
         # Sorting the values, label by label, is several times quicker than sorting the rows.
-        points = np.unique(values)[:-1]
-        passed = np.array([np.sort(values[y == label]).searchsorted(points, "right") for label in range(labels)])
+        by_label = [np.sort(values.compress(y == label)) for label in range(labels)]
+        points = np.unique(
+            np.concatenate([each[:1] for each in by_label] + [each[1:][each[1:] > each[:-1]] for each in by_label])
+        )[:-1]
+        passed = np.array([each.searchsorted(points, "right") for each in by_label])
     else:
         passed = np.bincount(values.astype(np.intp) * labels + y, minlength=labels * (int(values.max(initial=0)) + 1))
         points = np.flatnonzero(passed.reshape(-1, labels).any(axis=1))
