@@ -92,6 +92,11 @@ def read_delta(delta: Given | None, confidence: Given | None) -> fmpq | None:
     return None if delta is None else read_rate(delta, "--delta", "the chance of failure")
 
 
+def read_risk(delta: Given | None, confidence: Given | None) -> fmpq:
+    """Delta, for a command that has a default for it."""
+    return read_delta(delta, confidence) or fmpq(1, 20)
+
+
 def delta_notes(delta: fmpq | None) -> list[str]:
     if delta is None or delta <= _HALF:
         return []

@@ -20,7 +20,7 @@ from pacbound.clock import Clock, Progress, clock_for
 from pacbound.data.layout import Options
 from pacbound.data.table import read_table
 from pacbound.errors import PacboundError, unknown
-from pacbound.exact.numbers import Given, delta_notes, read_delta, read_rate, read_seed, read_sweep, read_whole
+from pacbound.exact.numbers import Given, delta_notes, read_rate, read_risk, read_seed, read_sweep, read_whole
 from pacbound.exact.tails import binomial_interval
 from pacbound.experiments.game import Game, Tally
 from pacbound.experiments.sampling import check_room, learnable, read_noise
@@ -181,7 +181,7 @@ def simulate(
     `reading_options` are those of `learn`, for reading a `population`.
     """
     name, accuracy = class_name.strip().lower(), read_rate(eps, "--eps", "an error rate")
-    risk, flips = read_delta(delta, confidence) or fmpq(1, 20), read_noise(noise)
+    risk, flips = read_risk(delta, confidence), read_noise(noise)
     count, workers = read_whole(trials, "--trials", 1, 10**9), read_whole(jobs, "--jobs", 1, 256)
     clock, chance = clock_for(time_limit, progress), read_seed(seed)
     if min(accuracy, risk) < fmpq(1, 10**9):

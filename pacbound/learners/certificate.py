@@ -54,7 +54,7 @@ def certificate(
     return Certificate(eps.double(up=True) or 1.0, risk, name, eps.decade() >= 0, assumptions, str(eps), eps)
 
 
-def rows_needed(price: Price, errors: int, m: int, eps: fmpq, delta: fmpq) -> int | None:
+def _rows_needed(price: Price, errors: int, m: int, eps: fmpq, delta: fmpq) -> int | None:
     """About how many rows would certify eps, if the rule and its rate of errors stayed as they are."""
     needed, rate = m, fmpq(errors, m)
     for _ in range(3 if price.rows else 1) if rate < eps else ():
@@ -66,6 +66,15 @@ def rows_needed(price: Price, errors: int, m: int, eps: fmpq, delta: fmpq) -> in
             return None
         needed = max(found + price.rows, m + 1)
     return needed if rate < eps else None
+
+
+def against_target(
+    proof: Certificate, price: Price, errors: int, m: int, eps: fmpq | None, delta: fmpq
+) -> tuple[bool | None, int | None]:
+    """Whether the certificate meets the user's eps, if there is one; and if not, about how many rows would."""
+    if eps is None:
+        return None, None
+    return (True, None) if proof.figure.rational() <= eps else (False, _rows_needed(price, errors, m, eps, delta))
 
 
 def excess_bound(hypotheses: Hypotheses, m: int, delta: fmpq, digits: int) -> tuple[str, Figure]:

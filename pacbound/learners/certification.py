@@ -14,10 +14,10 @@ from pacbound.data.layout import Options
 from pacbound.data.table import Names, read_table
 from pacbound.errors import PacboundError
 from pacbound.exact.balls import Balls, Number
-from pacbound.exact.numbers import Given, delta_notes, read_delta, read_digits, read_rate, read_whole
+from pacbound.exact.numbers import Given, delta_notes, read_digits, read_rate, read_risk, read_whole
 from pacbound.exact.search import compare, rounded
 from pacbound.exact.tails import binomial_interval, binomial_tail
-from pacbound.learners.certificate import SMALLEST_DOUBLE, Certificate, certificate, rows_needed
+from pacbound.learners.certificate import SMALLEST_DOUBLE, Certificate, against_target, certificate
 from pacbound.learners.examples import Price
 from pacbound.learners.labelling import label_codes
 from pacbound.learners.learning import INDEPENDENT
@@ -101,7 +101,7 @@ def certify(
     **reading_options: Any,
 ) -> Certified:
     """Bounds each model's true error. The bounds hold together for all the `tried` models."""
-    risk, places = read_delta(delta, confidence) or fmpq(1, 20), read_digits(digits)
+    risk, places = read_risk(delta, confidence), read_digits(digits)
     target = None if eps is None else read_rate(eps, "--eps", "an error rate")
     table = read_table(data, Options(**reading_options), [label])
     columns = list(dict.fromkeys(table.find_all(prediction, "--prediction")))
@@ -128,8 +128,7 @@ def certify(
 
     def tested(name: str, errors: int) -> TestedModel:
         proof = certificate(Price(count), errors, rows, risk, places, assumptions)
-        meets = None if target is None else bool(proof.figure.rational() <= target)
-        needed = rows_needed(Price(count), errors, rows, target, risk) if target and not meets else None
+        meets, needed = against_target(proof, Price(count), errors, rows, target, risk)
         return TestedModel(name, errors, proof, binomial_interval(errors, rows, risk / count, places), meets, needed)
 
     return Certified(

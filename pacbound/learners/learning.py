@@ -14,11 +14,11 @@ from pacbound.clock import Clock, Progress, clock_for
 from pacbound.data.layout import Options
 from pacbound.data.table import Names, read_table, with_column
 from pacbound.errors import PacboundError
-from pacbound.exact.numbers import Given, delta_notes, read_delta, read_digits, read_rate, read_seed
+from pacbound.exact.numbers import Given, delta_notes, read_digits, read_rate, read_risk, read_seed
 from pacbound.learners import saving
 from pacbound.learners.auto import fit_auto
 from pacbound.learners.catalogue import learner_named, read_k
-from pacbound.learners.certificate import Certificate, certificate, excess_bound, rows_needed
+from pacbound.learners.certificate import Certificate, against_target, certificate, excess_bound
 from pacbound.learners.examples import Examples, Fit, Price
 from pacbound.learners.labelling import ColumnReading, Labelled, label_codes, labelled, reading
 from pacbound.learners.model import Model
@@ -122,7 +122,7 @@ def learn(
     name, options = class_name.strip().lower(), Options(**reading_options)
     if name != "auto":
         learner_named(name, ("auto",))
-    depth, risk, places = read_k(name, k), read_delta(delta, confidence) or fmpq(1, 20), read_digits(digits)
+    depth, risk, places = read_k(name, k), read_risk(delta, confidence), read_digits(digits)
     target = None if eps is None else read_rate(eps, "--eps", "an error rate")
     if holdout is not None and test is not None:
         raise PacboundError("--holdout and --test both give rows to certify on; give one of them")
@@ -184,7 +184,7 @@ def learn(
         + ", and no value is ever missing" * (price.assumes_complete or excess is not None),
     )
     proof = certificate(price, mistakes, rows, risk, places, assumptions)
-    meets = None if target is None else bool(proof.figure.rational() <= target)
+    meets, needed = against_target(proof, price, mistakes, rows, target, risk)
     result = Learned(
         class_name=model.class_name,
         label=model.label,
@@ -201,7 +201,7 @@ def learn(
         excess_theorem=excess and excess[0],
         test=tested and {"rows": rows, "errors": mistakes},
         meets_eps=meets,
-        rows_needed=rows_needed(price, mistakes, rows, target, risk) if target and not meets else None,
+        rows_needed=needed,
         rows_without_label=table.rows - found.examples.m,
         table=table.description,
         columns=tuple(map(reading, found.examples.features)),

@@ -1,16 +1,18 @@
 """The growth function, beside Sauer's bound and 2^n."""
 
 from dataclasses import dataclass
-from itertools import accumulate, combinations
+from itertools import combinations
 
 import numpy as np
 from flint import arb, ctx
 from numpy.typing import NDArray
 
+from pacbound.classes.boolean import exactly
 from pacbound.classes.hypotheses import Named
 from pacbound.clock import Clock
 from pacbound.exact.balls import Rationals
 from pacbound.exact.figures import floor
+from pacbound.exact.tails import phi
 from pacbound.result import Record
 
 # The families whose growth bound is reached.
@@ -27,7 +29,7 @@ class GrowthRow(Record):
 
 
 def _sauer(v: int | None, n: int) -> int:
-    return 2**n if v is None or v >= n else sum(accumulate(range(v), lambda c, i: c * (n - i) // (i + 1), initial=1))
+    return 2**n if v is None else exactly(phi(Rationals(), v, n))
 
 
 def class_growth(hypotheses: Named, lower: int, upper: int | None, most: int) -> tuple[GrowthRow, ...]:
