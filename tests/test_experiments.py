@@ -213,3 +213,9 @@ def test_nearest_copies_the_closest_example():
 
 def test_the_report_says_when_the_theory_does_not_cover_the_learner(cli):
     assert "may not have" in " ".join(cli("simulate --class box -d 2 --noise 0.2 -m 50 --trials 5").out.split())
+
+
+@pytest.mark.parametrize("keyword", ["trails", "label"])
+def test_simulate_refuses_a_keyword_that_it_would_not_use(keyword):
+    with pytest.raises(PacboundError, match=keyword):
+        simulate("threshold", m=5, **{keyword: 10})

@@ -188,6 +188,8 @@ def simulate(
         raise PacboundError("no simulation can see an --eps or --delta below 1e-9; raise it, or use `pacbound bound`")
     if learner not in PLAYERS:
         raise unknown("learner", learner, PLAYERS)
+    if population is None and reading_options:
+        raise PacboundError(f"without --population, simulate has no use for {', '.join(reading_options)}; leave it out")
     if population is None:
         hypotheses = learnable(name, d, k)
         check_room(hypotheses, 1)
