@@ -219,3 +219,8 @@ def test_the_report_says_when_the_theory_does_not_cover_the_learner(cli):
 def test_simulate_refuses_a_keyword_that_it_would_not_use(keyword):
     with pytest.raises(PacboundError, match=keyword):
         simulate("threshold", m=5, **{keyword: 10})
+
+
+def test_a_terminal_plot_gives_the_sufficient_m_whole(cli):
+    # (2 ln 3 + ln 20) / 1e-6 = 5192956.85
+    assert "sufficient 5192957\n" in cli("simulate --class and-literals -d 2 --eps 1e-6 -m 5,9 --trials 5 --plot").out

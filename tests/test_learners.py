@@ -183,3 +183,9 @@ def test_a_halfspace_shows_boolean_columns_as_indicators():
 
 def test_a_monotone_conjunction_may_ask_for_a_value():
     assert learn([2, None, 2], [1, 0, 1], class_name="monotone-and").rule == "x1 is present"
+
+
+@pytest.mark.parametrize("delta", ["1/3", "0.01234564", "1e-400"])
+def test_the_report_gives_delta_as_it_was_proved(cli, delta):
+    report = cli(f"learn --class stump --delta {delta}", "a,label\n" + "0,0\n1,1\n" * 20).out
+    assert f"delta = {delta}," in report

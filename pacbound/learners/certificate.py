@@ -10,6 +10,7 @@ from pacbound.bounds.theorem import Theorem
 from pacbound.bounds.theorems import applicable, default_theorem
 from pacbound.classes.hypotheses import Hypotheses, OfSize
 from pacbound.exact.figures import ONE, Figure
+from pacbound.exact.numbers import spell
 from pacbound.learners.examples import Price
 from pacbound.result import UNLISTED, Record
 
@@ -26,6 +27,7 @@ class Certificate(Record):
     vacuous: bool
     assumptions: tuple[str, ...]
     eps_text: str
+    delta_text: str = field(metadata=UNLISTED, repr=False)
     figure: Figure = field(metadata=UNLISTED, repr=False)
 
 
@@ -51,7 +53,9 @@ def certificate(
     theorem, eps = error_bound(price, errors, m, delta, digits)
     name = "binomial-compression" if price.rows else theorem.name
     risk = max(float(delta), SMALLEST_DOUBLE)
-    return Certificate(eps.double(up=True) or 1.0, risk, name, eps.decade() >= 0, assumptions, str(eps), eps)
+    return Certificate(
+        eps.double(up=True) or 1.0, risk, name, eps.decade() >= 0, assumptions, str(eps), spell(delta), eps
+    )
 
 
 def _rows_needed(price: Price, errors: int, m: int, eps: fmpq, delta: fmpq) -> int | None:

@@ -70,7 +70,7 @@ def learned(result: Learned) -> View:
         facts.append(
             ("held-out errors", f"{_share(result.test['errors'], result.test['rows'])} of {result.test['rows']} rows")
         )
-    facts.append(("certificate", f"eps = {proof.eps_text}, delta = {proof.delta:g}, by {proof.theorem}"))
+    facts.append(("certificate", f"eps = {proof.eps_text}, delta = {proof.delta_text}, by {proof.theorem}"))
     claim = f"With probability at least {result.confidence}, this rule's true error is at most {percent(proof.figure)}."
     remarks = list(result.remarks)
     if not proof.vacuous and proof.eps * result.rows >= result.baseline_errors:

@@ -18,7 +18,7 @@ def write_plot(chart: Chart, stream: TextIO) -> None:
     if band and band.xs is None:
         ys = [y for curve in curves for y in curve.ys]
         edges = {"necessary": band.lows[0], "sufficient": band.highs[0]}
-        curves += [Curve(f"{name} {x:g}", [x, x], [min(ys), max(ys)]) for name, x in edges.items()]
+        curves += [Curve(f"{name} {x}", [x, x], [min(ys), max(ys)]) for name, x in edges.items()]
 
     def scaled(values: list[float], is_log: bool) -> list[float]:
         return [log10(value) if is_log else float(value) for value in values]
