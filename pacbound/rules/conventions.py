@@ -8,8 +8,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from pacbound.data.columns import Column, RawColumn
+from pacbound.data.numbers import COMMA, POINT
+from pacbound.data.quantities import where_ambiguous
 from pacbound.data.schema import ColumnKind, ColumnSchema
 from pacbound.errors import PacboundError
+from pacbound.spelling import option
 
 
 class Conventions:
@@ -58,3 +61,21 @@ class Conventions:
         # The first unit that a column of plain numbers is given holds for its later parts.
         self._schemas[name] = self._schemas[name]._replace(unit=found.schema.unit)
         return found
+
+
+def other_convention(raw: RawColumn, column: Column, trained: ColumnSchema) -> str | None:
+    """A note on a cell that exported code, which sees one row and follows training, would take for another value."""
+    mark, day_first = column.schema.decimal, column.schema.day_first
+    if (mark or POINT) != (trained.decimal or POINT) and raw.is_in_doubt(trained):
+        return (
+            f"column {raw.name!r} has {where_ambiguous(raw)}, read with a decimal "
+            f"{'comma' if mark == COMMA else 'point'}, unlike in training; to run exported code on such a table, "
+            f"export with {option('decimal', mark)}"
+        )
+    if trained.day_first not in (None, day_first) and raw.is_in_doubt(trained):
+        return (
+            f"column {raw.name!r} has {raw.first_of(raw.ambiguous_dates)}, read with the "
+            f"{'day' if day_first else 'month'} first, unlike in training; to run exported code on such a table, "
+            "write its dates as 2024-01-31"
+        )
+    return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from pacbound.data.schema import ColumnKind, ColumnSchema
 from pacbound.data.table import Table, read_blocks, read_table
 from pacbound.errors import PacboundError, unknown
 from pacbound.rules.align_columns import VOID, ColumnAligner, Names, TrainingColumns, without_void
-from pacbound.rules.conventions import Conventions
+from pacbound.rules.conventions import Conventions, other_convention
 from pacbound.rules.label_types import LabelType, the_rest, type_of
 from pacbound.rules.leaves import LeafCounts, leaf_counts
 from pacbound.rules.regression import PredictionInterval, RegressionRule
@@ -203,9 +204,11 @@ class Model:
         for part in held_back(parts, lambda part: conventions.settles(part.columns)):
             columns = {name: conventions.read(name, part.columns[name]) for name in self.schemas}
             notes = list(part.table.notes)
-            for name, column in columns.items():
-                if name not in noted and (note := _surprise(part.columns[name], column, self.schemas[name])):
-                    noted.add(name)
+            for name, check in product(columns, (_surprise, other_convention)):
+                if (name, check) in noted:
+                    continue
+                if note := check(part.columns[name], columns[name], self.schemas[name]):
+                    noted.add((name, check))
                     notes.append(note)
             yield PredictedPart(part, columns, self.rule.predict(columns, part.table.rows), notes)
 

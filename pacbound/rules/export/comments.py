@@ -7,6 +7,7 @@ from pacbound.data.cells import spell_number
 from pacbound.data.numbers import COMMA, POINT
 from pacbound.data.schema import ColumnKind
 from pacbound.result import printable
+from pacbound.rules.export.loaders import named_categories
 from pacbound.rules.model import Model
 
 _MARKS = {POINT: "1,250 as 1250", COMMA: "1.250 as 1250"}
@@ -21,6 +22,16 @@ def interval_remark(model: Model) -> Iterator[str]:
         )
 
 
+def loader_remarks(model: Model) -> Iterator[str]:
+    for name, named in named_categories(model).items():
+        if named.dropped:
+            effect = "gets no answer (an empty text does)" if named.doubts_null else "counts as missing"
+            yield (
+                f"{named.dropped[0]!r} is a value of column {name!r}, which pandas loads as NULL unless it is given "
+                f"keep_default_na=False; a NULL there {effect}"
+            )
+
+
 def common_remarks(model: Model) -> Iterator[str]:
     """What code that sees one row at a time must assume, where `predict` can look at the whole table."""
     yield from interval_remark(model)
@@ -31,7 +42,8 @@ def common_remarks(model: Model) -> Iterator[str]:
         elif schema.day_first is not None:
             conventions.setdefault(_ORDERS[schema.day_first], []).append(repr(name))
     for convention, names in conventions.items():
-        yield f"As in training, it reads a text such as {convention} in {', '.join(names)}."
+        yield f"It reads a text such as {convention} in {', '.join(names)}. So must a loader that gives it a type."
+    yield from (f"{each}." for each in loader_remarks(model))
     if any(schema.kind == ColumnKind.DATE for schema in model.schemas.values()):
         yield "A date counts as its seconds since 1970, and a time with no zone is in UTC."
     if not model.had_header and model.schemas:

@@ -7,6 +7,7 @@ from pacbound.rules.conditions import Literal
 from pacbound.rules.export import python_cells
 from pacbound.rules.export.bundle import bundled
 from pacbound.rules.export.comments import comment, common_remarks
+from pacbound.rules.export.loaders import NamedCategories, named_categories
 from pacbound.rules.export.missing import MissingValues
 from pacbound.rules.linear import SUM_DIGITS, TIE, Linear, is_number
 from pacbound.rules.model import Model
@@ -157,10 +158,11 @@ class _Writer:
         return self._halfspace(rule)
 
 
-def _reader(schema: ColumnSchema) -> tuple[str, dict[str, object]]:
+def _reader(schema: ColumnSchema, named: NamedCategories | None) -> tuple[str, dict[str, object]]:
     """The function of `python_cells` that reads such a column, and its keywords."""
-    if schema.kind == ColumnKind.CATEGORY:
-        return "read_category", {"exact": schema.exact}
+    if named:
+        doubted = [*named.as_booleans, *([None] if named.doubts_null else [])]
+        return "read_category", {"exact": schema.exact, "needs_text": named.needs_text, "doubted": doubted}
     if schema.kind == ColumnKind.DATE:
         return "read_date", {"day_first": schema.day_first, "is_time_of_day": schema.unit == TIME_OF_DAY}
     if schema.kind == ColumnKind.BOOLEAN:
@@ -168,8 +170,7 @@ def _reader(schema: ColumnSchema) -> tuple[str, dict[str, object]]:
     return "read_number", {"mark": schema.decimal, "unit": schema.unit}
 
 
-def _read(name: str, schema: ColumnSchema) -> str:
-    function, keywords = _reader(schema)
+def _read(name: str, function: str, keywords: dict[str, object]) -> str:
     arguments = [
         f"cell_named(row, {name!r})",
         "MISSING_VALUES",
@@ -197,12 +198,14 @@ def as_python(model: Model) -> str:
     ]
     # No name may stand on the first two lines, where Python would take "coding:" for the encoding of the file.
     top = "\n".join(["# Made by pacbound, for Python 3.11 or later.", "#", *comment("#", remarks)])
-    helpers = {_reader(schema)[0] for schema in model.schemas.values()}
+    categories = named_categories(model)
+    readers = {name: _reader(schema, categories.get(name)) for name, schema in model.schemas.items()}
+    helpers = {function for function, _ in readers.values()}
     if model.schemas:
         helpers.add("cell_named")
     if isinstance(model.rule, Halfspace):
         helpers.add("exact_decimal")
     missing = f"MISSING_VALUES = {MissingValues.of(model.options).texts!r}"
-    reads = _listed("x = {", [_read(name, schema) for name, schema in model.schemas.items()], "}")
+    reads = _listed("x = {", [_read(name, *reader) for name, reader in readers.items()], "}")
     function = "\n".join(["def predict(row):", *_indented([*_repeated_names(model), *reads, *_Writer(model).body()])])
     return top + "\n\n" + "\n\n\n".join([*bundled(python_cells, helpers), missing, function]) + "\n"

@@ -6,7 +6,7 @@ So they, and what they use of `data`, may import nothing but the standard librar
 from collections.abc import Collection, Mapping
 from fractions import Fraction
 
-from pacbound.data.cells import FALSE, TRUE, bare, fold, loose, number, spell_value
+from pacbound.data.cells import EXACT_INTEGERS, FALSE, TRUE, bare, fold, loose, number, spell_value
 from pacbound.data.dates import moment
 from pacbound.data.numbers import PERCENT, ParsedNumber, parse_number
 
@@ -30,11 +30,17 @@ def _text_of(cell: object, missing: Collection[str]) -> str | None:
     return text
 
 
-def read_category(cell: object, missing: Collection[str], exact: bool) -> str | None:
+def read_category(
+    cell: object, missing: Collection[str], exact: bool, needs_text: bool = False, doubted: Collection[str | None] = ()
+) -> str | None:
+    """`doubted` has what a loader may have made of the rule's categories: true of yes, or None of 'None'."""
     text = _text_of(cell, missing)
-    if text is None:
-        return None
-    return bare(text) if exact else loose(text)
+    key = None if text is None else bare(text) if exact else loose(text)
+    if not isinstance(cell, str):
+        is_rounded = isinstance(cell, float) and abs(cell) >= EXACT_INTEGERS
+        if (text and loose(text)) in doubted or (text is not None and (needs_text or is_rounded)):
+            raise ValueError(f"{cell!r} may stand for a category that was written in another way; give it as text")
+    return key
 
 
 def read_boolean(cell: object, missing: Collection[str]) -> bool | None:
@@ -54,8 +60,8 @@ def read_number(cell: object, missing: Collection[str], mark: str | None, unit: 
     value = found.value(mark) if found and found.unit in ("", unit) else None
     if found is None or value is None:
         raise ValueError(f"{text!r} is not written as the numbers in training were")
-    if mark is None and found.is_ambiguous and "," in text:
-        raise ValueError(f"the comma in {text!r} could set off decimals or thousands")
+    if mark is None and found.is_ambiguous and (unit or "," in text):
+        raise ValueError(f"the mark in {text!r} could set off decimals or thousands")
     if unit == PERCENT and typed is None and not found.unit and abs(value) >= 1:
         raise ValueError(f"{text!r} could be a percentage or a fraction")
     return value

@@ -329,3 +329,20 @@ def test_a_table_without_the_column_gets_no_label(engine, kind):
     else:
         with pytest.raises((sqlite3.OperationalError, duckdb.BinderException, RuntimeError), match=r"(?i)column"):
             engine.answers(model, {"z": ["1"]})
+
+
+@on(ENGINES)
+def test_a_point_among_whole_amounts_is_in_doubt(engine):
+    """Beside €950, predict takes €1.250 for 1250."""
+    model = around([1000.0], ColumnSchema(NUMBER, unit="€"))
+    assert engine.answers(model, {"x": ["€950", "€1.250", "1.250", "€1.25"]}) == ["0", None, None, "0"]
+    if engine in DATABASES:
+        assert engine.answers(model, {"x": ["1.250"]}, {"x": "DECIMAL(8, 3)"}) == ["0"]
+
+
+@on(ENGINES)
+def test_a_thousand_is_not_true(engine):
+    model = list_of([Literal("x", "true")], ColumnSchema(BOOLEAN))
+    one, thousand = engine.answers(model, {"x": ["1,0", "1,000"]})
+    assert one == "0"
+    assert thousand in (None, "missing")

@@ -1,22 +1,18 @@
 """SQL that reads a cell as a category or a Boolean, as `data.cells` matches them."""
 
-import re
 import unicodedata
 from collections.abc import Collection, Mapping
 from string import ascii_lowercase
 
 from pacbound.data import cells
-from pacbound.data.dates import moment
-from pacbound.data.numbers import parse_number
 from pacbound.data.schema import ColumnSchema
+from pacbound.rules.export.loaders import ISO_DAY, NamedCategories
 from pacbound.rules.export.missing import MissingValues
 from pacbound.rules.export.sql.lookalikes import JAMO, could_spell
 from pacbound.rules.export.sql.numbers import plain_number, stored_or
 from pacbound.rules.export.sql.steps import DIGITS, ColumnSteps, any_of, compared
 
 LOOKALIKES = "lookalikes"  # a one-row table, of the characters that make a cell doubtful
-_ISO_DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
-_WHOLE = re.compile(r"-?[1-9][0-9]*")
 _NO_KEY = " "  # no category's key is padded
 _DOTTED_I = "\N{LATIN CAPITAL LETTER I WITH DOT ABOVE}"  # some engines lower it to a plain i
 
@@ -25,38 +21,18 @@ def _numbers_among(keys: Collection[str]) -> dict[str, float]:
     return {key: value for key in keys if (value := cells.number(key)) is not None}
 
 
-def _changes_when_typed(category: str, schema: ColumnSchema) -> bool:
-    """Whether a database that gave the column another type than text could merge or respell this category."""
-    if cells.number(category) is not None:
-        return schema.exact
-    is_date = moment(category) is not None and not _ISO_DAY.fullmatch(category)
-    return is_date or parse_number(category) is not None or category.lstrip("+-").isdigit()
-
-
-def _typed_patterns(category: str) -> list[str]:
-    """LIKE patterns for the text that a Boolean or timestamp column would make of this category."""
-    word = cells.fold(category)
-    if _ISO_DAY.fullmatch(word):
-        return [f"{word} 00:00:00%"]
-    if word in ("true", "false"):  # SQLite and MySQL hold these as numbers
-        return [str(int(word == "true"))]
-    if word.isalnum() and word in cells.TRUE | cells.FALSE:
-        return ["true" if word in cells.TRUE else "false"]
-    return []
-
-
 class CategoryReader:
-    """Reads a column of which a rule names these `categories`.
+    """Reads a column of which a rule has `named` some categories.
 
     The usual ways to respell them are undone: padding, letter case, accents as separate characters, and the way that a
     number is written. A cell that holds only their characters and lookalikes of those is not read.
     """
 
     def __init__(
-        self, steps: ColumnSteps, schema: ColumnSchema, categories: Collection[str], missing: MissingValues
+        self, steps: ColumnSteps, schema: ColumnSchema, named: NamedCategories, missing: MissingValues
     ) -> None:
-        self._steps, self._schema, self._categories, self._missing = steps, schema, categories, missing
-        self._keys = sorted({*map(schema.key, categories)})
+        self._steps, self._schema, self._named, self._missing = steps, schema, named, missing
+        self._keys = sorted({*map(schema.key, named.spellings)})
         self._numbers = {} if schema.exact else _numbers_among(self._keys)
         self._targets = [*self._keys, *missing.texts]
         if self._numbers or missing.numbers:
@@ -77,7 +53,7 @@ class CategoryReader:
     def _respellings(self) -> dict[str, str]:
         """What to replace before LOWER: capitals that SQL may not know, and the rule's odd characters."""
         capitals = (each for each in self.lookalikes if each.isalpha() and unicodedata.is_normalized("NFKC", each))
-        odd = {*capitals, *"".join(self._categories), *self._steps.dialect.padding, _DOTTED_I}
+        odd = {*capitals, *"".join(self._named.spellings), *self._steps.dialect.padding, _DOTTED_I}
         changed = sorted(each for each in odd if not (each.isascii() and each.isprintable()))
         return {each: self._normal(each) for each in changed if self._normal(each) != each}
 
@@ -137,15 +113,16 @@ class CategoryReader:
         steps, text = self._steps, self._key_text()
         lowered = self._single_spaced(steps.let("text", f"LOWER({text})")) if self._schema.exact else text
         is_missing = steps.is_in(lowered, _with_decimal_commas(self._missing))
-        patterns = sorted({pattern for each in self._categories for pattern in _typed_patterns(each)})
+        named = self._named
+        patterns = [*named.as_booleans, *(f"{each} 00:00:00%" for each in self._keys if ISO_DAY.fullmatch(each))]
         may_be_respelt = any_of([self._may_be_lookalike(lowered), *(f"{lowered} LIKE '{each}'" for each in patterns)])
         steps.doubts.append(f"{may_be_respelt} AND NOT {steps.is_in(text, self._keys)}")
-        if changing := [each for each in self._categories if _changes_when_typed(each, self._schema)]:
-            doubt = f"{steps.is_typed()} AND NOT {is_missing}"
-            if not self._schema.exact and all(map(_WHOLE.fullmatch, changing)):
-                # Ids too long for a double. A type for whole numbers keeps them, and shows them with no exponent.
-                doubt += f" AND NOT {steps.has_only(text, DIGITS + '-')}"
-            steps.doubts.append(doubt)
+        if named.needs_text:
+            steps.doubts.append(f"{steps.is_typed()} AND NOT {is_missing}")
+        elif named.has_long_ids:  # a type for whole numbers shows them with no exponent
+            steps.doubts.append(f"{steps.is_typed()} AND NOT {is_missing} AND NOT {steps.has_only(text, DIGITS + '-')}")
+        if named.doubts_null:
+            steps.doubt_from_table(f"{steps.column} IS NULL")
         missing, cases = self._with_numbers(lowered)
         return " ".join([f"CASE WHEN {any_of([is_missing, *missing])} THEN NULL", *cases, f"ELSE {text} END"])
 
@@ -159,8 +136,9 @@ def _spells(steps: ColumnSteps, text: str, words: Collection[str]) -> str:
     """Whether the text is one of the words, where 1 is also +1, 01, 1.0 and 1,0."""
     numbers: Mapping[str, tuple[str, ...]] = {"1": ("1", "+1", "01"), "0": ("0", "-0", "00"), "-1": ("-1",)}
     wholes = [form for word in sorted(words) for form in numbers.get(word, ())]
-    with_mark = [f"{each}{mark}" for each in wholes for mark in ".,"]
-    is_word = steps.is_in(text, dict.fromkeys([*sorted(words), *wholes]))
+    with_comma = (f"{each},{zeros}" for each in numbers for zeros in ("0", "00") if each in words)
+    is_word = steps.is_in(text, dict.fromkeys([*sorted(words), *wholes, *with_comma]))
+    with_mark = [f"{each}." for each in wholes]
     return f"{is_word} OR ({text} LIKE '%0' AND {steps.is_in(steps.trim(text, '0', 'R'), with_mark)})"
 
 

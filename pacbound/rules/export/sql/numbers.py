@@ -50,8 +50,9 @@ def _is_grouped_well(steps: ColumnSteps, whole: str) -> str:
     return f"({groups} = '' OR ({starts_well} AND ({in_threes} OR {in_lakhs})))"
 
 
-def _unsigned(steps: ColumnSteps, core: str, mark: str | None, is_percent: str) -> tuple[str, str]:
-    """The text of a number's size as a program writes it, and whether `core` is a number written with this mark."""
+def _unsigned(steps: ColumnSteps, core: str, schema: ColumnSchema, is_percent: str) -> tuple[str, str]:
+    """The text of a number's size as a program writes it, and whether `core` is a number in this column."""
+    mark = schema.decimal
     # Where training never settled the mark, a comma could be either kind, and is not read.
     thousands = {None: "", POINT: COMMA, COMMA: POINT}[mark] + "'\N{RIGHT SINGLE QUOTATION MARK}"
     plain = dict.fromkeys(thousands, " ") | ({COMMA: POINT} if mark == COMMA else {})
@@ -65,6 +66,8 @@ def _unsigned(steps: ColumnSteps, core: str, mark: str | None, is_percent: str) 
             _is_exponent(steps, exponent),
         ]
     )
+    if mark is None and schema.unit:  # training had only whole amounts, so the point in €1.250 is in doubt too
+        is_number += f" AND ({fraction} NOT LIKE '.___' OR {whole} LIKE '0%' OR {steps.is_typed()})"
     if is_percent:  # moving the decimal point in the text gives the double nearest to 0.07, where 7 / 100 need not
         is_number += f" AND NOT ({is_percent} AND {exponent} <> '')"
         exponent = f"CASE WHEN {is_percent} THEN 'e-2' ELSE {exponent} END"
@@ -79,7 +82,7 @@ def _value(steps: ColumnSteps, text: str, schema: ColumnSchema) -> tuple[str, st
     core = steps.let("core", steps.trim(text, f"{unit}+-() "))
     frame = steps.let("frame", f"REPLACE(REPLACE({text}, {core}, '#'), ' ', '')")
     is_percent = f"{frame} LIKE '%!%%' ESCAPE '!'" if unit == PERCENT else ""
-    size, is_number = _unsigned(steps, core, schema.decimal, is_percent)
+    size, is_number = _unsigned(steps, core, schema, is_percent)
     frames = [*_SIGNED, "(#)", *(each.replace("U", unit) for each in _WITH_UNIT if unit)]
     sign = f"CASE WHEN {frame} LIKE '%-%' OR {frame} LIKE '%(%' THEN -1 ELSE 1 END"
     infinities = [prefix + word for word in _INFINITIES for prefix in ("", "+", "-")]

@@ -4,7 +4,7 @@ A missing value is NULL. No condition is negated as a whole, so a comparison wit
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import count
@@ -14,6 +14,7 @@ from pacbound.data.schema import ColumnKind
 from pacbound.errors import PacboundError
 from pacbound.rules.conditions import Literal, in_units
 from pacbound.rules.export.comments import comment, common_remarks
+from pacbound.rules.export.loaders import NamedCategories, constants
 from pacbound.rules.export.missing import MissingValues
 from pacbound.rules.export.sql.categories import LOOKALIKES, CategoryReader, read_boolean
 from pacbound.rules.export.sql.dates import read_date
@@ -35,7 +36,7 @@ from pacbound.rules.export.sql.steps import (
 from pacbound.rules.linear import TIE, Linear, is_number
 from pacbound.rules.model import Model
 from pacbound.rules.regression import RegressionFormula, RegressionTree, Summand
-from pacbound.rules.rules import DecisionList, Formula, Halfspace, Lookup, Parity, Rule, Term, Tree, Value
+from pacbound.rules.rules import DecisionList, Formula, Halfspace, Lookup, Parity, Term, Tree, Value
 
 MAX_WEIGHED = 1e150  # a larger value could overflow a sum, which engines treat in different ways
 WEIGHED_INFINITY = 1e250  # stands for a larger value in a sum
@@ -201,17 +202,6 @@ class _RuleWriter:
                 yield ALWAYS, labels[0]
 
 
-def _constants(rule: Rule) -> dict[str, set[Value]]:
-    """The categories or numbers that the rule compares each column with."""
-    values = [(literal.column, literal.value) for literal in rule.literals()]
-    if isinstance(rule, Lookup):
-        values += [each for pattern, _ in rule.entries for each in zip(rule.columns, pattern, strict=True)]
-    constants = defaultdict(set)
-    for column, value in values:
-        constants[column].add(value)
-    return constants
-
-
 def _check_names(model: Model, dialect: SqlDialect) -> None:
     """A database would take the one column for the other."""
     counts = Counter(name.lower() for name in model.layout)
@@ -229,22 +219,21 @@ class _Columns:
     def __init__(self, model: Model, dialect: SqlDialect) -> None:
         self.values: dict[str, str] = {}
         self.lookalikes: set[str] = set()
-        missing, constants = MissingValues.of(model.options), _constants(model.rule)
+        missing, named = MissingValues.of(model.options), constants(model.rule)
         # DuckDB would take one of these names for a column of the table that has it.
         names = [name.lower() for name in model.schemas]
         prefix = next("c" * n for n in count(1) if not any(re.match(rf"c{{{n}}}\d+_", name) for name in names))
         columns, last = [], {}
         for position, (name, schema) in enumerate(model.schemas.items(), 1):
             steps = ColumnSteps(dialect, name, f"{prefix}{position}")
-            named = [each for each in constants[name] if each is not None]
             if schema.kind == ColumnKind.NUMBER:
-                value = read_number(steps, schema, missing, [*map(float, named)])
+                value = read_number(steps, schema, missing, [float(each) for each in named[name] if each is not None])
             elif schema.kind == ColumnKind.DATE:
                 value = read_date(steps, schema, missing)
             elif schema.kind == ColumnKind.BOOLEAN:
                 value = read_boolean(steps, missing)
             else:
-                reader = CategoryReader(steps, schema, [*map(str, named)], missing)
+                reader = CategoryReader(steps, schema, NamedCategories.of(named[name], schema, missing), missing)
                 value = reader.read()
                 self.lookalikes |= reader.lookalikes
             words = "_".join(re.findall("[a-z][a-z0-9]*", name.lower()))[:40]
