@@ -118,9 +118,9 @@ class CategoryReader:
         may_be_respelt = any_of([self._may_be_lookalike(lowered), *(f"{lowered} LIKE '{each}'" for each in patterns)])
         steps.doubts.append(f"{may_be_respelt} AND NOT {steps.is_in(text, self._keys)}")
         if named.needs_text:
-            steps.doubts.append(f"{steps.is_typed()} AND NOT {is_missing}")
+            steps.doubts.append(f"{steps.is_typed} AND NOT {is_missing}")
         elif named.has_long_ids:  # a type for whole numbers shows them with no exponent
-            steps.doubts.append(f"{steps.is_typed()} AND NOT {is_missing} AND NOT {steps.has_only(text, DIGITS + '-')}")
+            steps.doubts.append(f"{steps.is_typed} AND NOT {is_missing} AND NOT {steps.has_only(text, DIGITS + '-')}")
         if named.doubts_null:
             steps.doubt_from_table(f"{steps.column} IS NULL")
         missing, cases = self._with_numbers(lowered)

@@ -185,7 +185,7 @@ def read_date(steps: ColumnSteps, schema: ColumnSchema, missing: MissingValues) 
         seconds = f"COALESCE({seconds}, CAST({_days_by_week(steps, text)} AS {double}) * {_DAY})"
         steps.doubt_from_table(steps.dialect.has_date_in_doubt(steps.column))
     value = steps.let("date", f"(({seconds}) * 1000000 + {clock.microseconds}) / 1000000")
-    is_missing = steps.is_in(text, missing.texts)
+    is_missing = steps.let("missing", steps.is_in(text, missing.texts))
     is_unread = any_of([f"{value} IS NULL", *(compared(value, "=", each) for each in missing.respelt(schema))])
     steps.doubts.append(f"NOT {is_missing} AND {is_unread}")
     return f"CASE WHEN NOT {is_missing} THEN {value} END"

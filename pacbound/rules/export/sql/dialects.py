@@ -51,13 +51,18 @@ class SqlDialect:
 
     def is_typed(self, column: str) -> str:
         """Whether the cell is held as a number. PostgreSQL and DuckDB raise an error for a date or a Boolean."""
-        # Those two give a literal the column's type. SQLite sorts every number before every text.
+        # Those two give a literal the column's type.
         coerces = f"CAST(COALESCE(NULLIF({column}, {column}), '00') AS TEXT) <> '00'"
-        return f"({coerces} OR (COALESCE({column}, ' 0') < ' 0' AND CAST({column} AS TEXT) > ' 0'))"
+        return f"({coerces} OR {self._sorts_before_its_text(column)})"
+
+    def _sorts_before_its_text(self, column: str) -> str:
+        """SQLite sorts every number before every text."""
+        return f"COALESCE({column}, ' 0') < ' 0' AND CAST({column} AS TEXT) > ' 0'"
 
     def stored_number(self, column: str) -> str | None:
         """The cell's number where its text would lose digits, and otherwise NULL. None if no text ever does."""
-        return f"CASE WHEN {self._IS_SQLITE} AND {self.is_typed(column)} THEN CAST({column} AS DOUBLE PRECISION) END"
+        is_number = f"{self._IS_SQLITE} AND {self._sorts_before_its_text(column)}"
+        return f"CASE WHEN {is_number} THEN CAST({column} AS DOUBLE PRECISION) END"
 
     def is_absent(self, text: str) -> str | None:
         """Whether the table may lack the column of this name. None if that is an error anyway."""

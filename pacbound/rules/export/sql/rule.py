@@ -42,6 +42,7 @@ MAX_WEIGHED = 1e150  # a larger value could overflow a sum, which engines treat 
 WEIGHED_INFINITY = 1e250  # stands for a larger value in a sum
 ROUNDING = 1e-12  # bounds the error of a sum in floating point, relative to the sum of its terms' sizes
 SHORT_DECIMALS = 10**4  # a value that is a whole number of these parts adds up exactly enough to show a tie
+MAX_QUOTED = 600  # characters of a rule that the opening comment repeats
 
 Case = tuple[str, str]  # a condition, and the answer where it is the first that holds
 
@@ -247,6 +248,7 @@ class _Columns:
 def as_sql(model: Model, dialect: SqlDialect) -> str:
     remarks = [
         f"Predicts {model.label!r}. Made by pacbound, for {dialect.engines}.",
+        *([f"The rule: {text}"] if len(text := model.text()) <= MAX_QUOTED else []),
         "The steps read each column, from text or from its own type, and the rule is the CASE at the end. It gives "
         "NULL for a row with a cell that it cannot read as pacbound does. Select it beside a key, since a database "
         "may reorder the rows.",
@@ -259,7 +261,7 @@ def as_sql(model: Model, dialect: SqlDialect) -> str:
     whens = [f"  WHEN {condition} THEN {answer}" for condition, answer in cases]
     if not model.schemas and not writer.totals:
         body = ["CASE", *whens, f"  ELSE {default}", "END"] if cases else [default]
-        return "\n".join([*comment("--", remarks[:1] + remarks[2:]), *body]) + "\n"
+        return "\n".join([*comment("--", [remarks[0], *common_remarks(model)]), *body]) + "\n"
     steps = columns.steps if model.schemas else [{"unread": "0"}]
     steps += [step for step in (writer.weighed, writer.totals) if step]
     result = "\n".join(["SELECT CASE", "  WHEN unread = 1 THEN NULL", *whens, f"  ELSE {default}", "END"])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import zip_longest
 from math import ulp
 
@@ -89,10 +90,11 @@ class ColumnSteps:
 
     def doubt_from_table(self, condition: str | None) -> None:
         if condition:
-            self.doubts.append(f"{self.from_table('doubt', flag(condition))} = 1")
+            self.doubts.append(self.from_table("doubt", condition))
 
+    @cached_property
     def is_typed(self) -> str:
-        return f"{self.from_table('typed', flag(self.dialect.is_typed(self.column)))} = 1"
+        return self.from_table("typed", self.dialect.is_typed(self.column))
 
     def let(self, hint: str, expression: str) -> str:
         """Name an expression, in the first step that has every value that it uses."""
@@ -153,10 +155,9 @@ def with_clause(steps: Sequence[Step], result: str, step_end: str) -> list[str]:
     definitions: list[str] = []
     needed = set(re.findall(r"\w+", result))
     for position in reversed(range(len(steps))):
-        passed = [name for step in steps[:position] for name in step if name in needed]
-        items = [f"{expression} AS {name}" for name, expression in steps[position].items()]
+        passed = "".join(f" {name}," for step in steps[:position] for name in step if name in needed)
+        items = ",".join(f"\n    {expression} AS {name}" for name, expression in steps[position].items())
         needed.update(word for expression in steps[position].values() for word in re.findall(r"\w+", expression))
-        selected = ",\n    ".join([", ".join(passed), *items] if passed else items)
         source = f" FROM step{position}" if position else ""
-        definitions.append(f"  step{position + 1} AS (SELECT\n    {selected}{source}{step_end})")
+        definitions.append(f"  step{position + 1} AS (SELECT{passed}{items}{source}{step_end})")
     return definitions[::-1]
