@@ -37,14 +37,14 @@ class Engine:
             SimpleNamespace(model=rule) if isinstance(rule, Model) else rule, "sql", dialect=self.dialect
         ).code
 
-    def answers(self, rule, columns, types=None, setup=None):
+    def answers(self, rule, columns, types=None, setup=None, selected=None):
         mark = "`" if self.name == "mysql" else '"'
         types = {name: (types or {}).get(name, "TEXT") for name in columns}
         rows = zip(*columns.values(), strict=True)
         values = ", ".join(f"({i}, {', '.join(map(self._cell, row))})" for i, row in enumerate(rows))
         declared = ", ".join(f"{quoted(name, mark)} {self._type(kind)}" for name, kind in types.items())
         script = [f"CREATE TEMPORARY TABLE t (position_ INTEGER, {declared})", f"INSERT INTO t VALUES {values}"]
-        return getattr(self, f"_{self.name}")([*script, *([setup] if setup else [])], self.code(rule))
+        return getattr(self, f"_{self.name}")([*script, *([setup] if setup else [])], selected or self.code(rule))
 
     def _cell(self, cell):
         if self.name == "mysql" and cell is not None:

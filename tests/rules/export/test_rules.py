@@ -17,7 +17,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
-from engines import ENGINES, Python, on
+from engines import DATABASES, ENGINES, Python, on
 from example_rules import FORMULA, TREE, model_of, save_regression
 
 from pacbound import PacboundError, export, learn, predict
@@ -144,6 +144,27 @@ def test_one_infinity_decides_a_sum_and_two_stop_no_query(engine):
         *sure, both = engine.answers(model_of(rule, {"a": schema, "b": schema}, ["no", "yes"]), columns)
         assert sure == ["yes", "no", "no", "yes", "no"]
         assert both in (None, "yes")
+
+
+@on(ENGINES)
+def test_an_infinity_with_a_tiny_weight_is_an_ordinary_term(engine):
+    """A halfspace that is learned on infinities has such weights. Here each of them adds about 1797.7."""
+    schemas = dict.fromkeys("abc", ColumnSchema(ColumnKind.NUMBER))
+    weights = (Fraction(1, 10**305), Fraction(1, 10**305), Fraction(-1))
+    rule = Halfspace(tuple(Literal(name, "present") for name in schemas), weights, Fraction(0))
+    columns = {"a": ["inf"] * 4, "b": ["1", "1", "inf", "inf"], "c": ["1797", "1798", "3595", "3596"]}
+    assert engine.answers(model_of(rule, schemas, ["no", "yes"]), columns) == ["yes", "no", "yes", "no"]
+
+
+@pytest.mark.slow
+@on(DATABASES)
+def test_the_expression_serves_in_an_update_and_in_its_where(engine):
+    rule, columns = fitted("tree", 3, 3), columns_of(NEW_ROWS[:40])
+    code, expected = engine.code(rule), predict(rule, columns).predictions
+    update = f"UPDATE t SET answer = {code} WHERE {code} <> 'Größe'"
+    found = engine.answers(rule, columns | {"answer": ["kept"] * 40}, setup=update, selected="answer")
+    assert found == ["kept" if each == "Größe" else each for each in expected]
+    assert len(set(found)) == 3
 
 
 def python_on(table, rule):

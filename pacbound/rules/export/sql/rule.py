@@ -4,12 +4,13 @@ A missing value is NULL. No condition is negated as a whole, so a comparison wit
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import count
 from math import lcm
 
+from pacbound.data.numbers import INFINITY
 from pacbound.data.schema import ColumnKind
 from pacbound.errors import PacboundError
 from pacbound.rules.conditions import Literal, in_units
@@ -38,8 +39,8 @@ from pacbound.rules.model import Model
 from pacbound.rules.regression import RegressionFormula, RegressionTree, Summand
 from pacbound.rules.rules import DecisionList, Formula, Halfspace, Lookup, Parity, Term, Tree, Value
 
-MAX_WEIGHED = 1e150  # a larger value could overflow a sum, which engines treat in different ways
-WEIGHED_INFINITY = 1e250  # stands for a larger value in a sum
+MAX_TERM = 1e150  # a larger term could overflow a sum, which engines treat in different ways
+DECISIVE_TERM = 1e200  # outweighs any number of those, and stands for a still larger one
 ROUNDING = 1e-12  # bounds the error of a sum in floating point, relative to the sum of its terms' sizes
 SHORT_DECIMALS = 10**4  # a value that is a whole number of these parts adds up exactly enough to show a tie
 MAX_QUOTED = 600  # characters of a rule that the opening comment repeats
@@ -102,20 +103,25 @@ class _RuleWriter:
     def _weighed(self, column: str) -> str:
         """Names the column's value, kept small enough that no sum overflows."""
         value = self._values[column]
-        beyond = f"WHEN ABS({value}) > {MAX_WEIGHED} THEN {value} / ABS({value}) * {WEIGHED_INFINITY}"
-        self.weighed[f"{value}_weighed"] = f"CASE {beyond} ELSE {value} END"
-        return f"{value}_weighed"
+        return f"{value}_weighed" if f"{value}_weighed" in self.weighed else value
 
-    def _overflow(self, terms: Sequence[Literal], is_one_comparison: bool = False) -> Iterator[Case]:
-        """One infinity decides a comparison of a sum with a constant. No other value beyond MAX_WEIGHED is read."""
-        sizes = dict.fromkeys(f"ABS({self._values[term.column]})" for term in terms)
-        if sizes and is_one_comparison:
-            counts = [
-                f"CASE WHEN {each} > 1e308 THEN 1 WHEN {each} > {MAX_WEIGHED} THEN 2 ELSE 0 END" for each in sizes
-            ]
-            yield f"{sum_of(counts)} > 1", "NULL"
-        elif sizes:
-            yield any_of(f"{each} > {MAX_WEIGHED}" for each in sizes), "NULL"
+    def _overflow(self, weights: Iterable[tuple[Literal, float]], is_one_comparison: bool = False) -> Iterator[Case]:
+        """One decisive term settles a comparison of a sum with a constant. No other beyond MAX_TERM is added.
+
+        An infinity is the largest double, so with a tiny weight it makes an ordinary term.
+        """
+        sizes: dict[str, float] = defaultdict(float)
+        for term, weight in weights:
+            sizes[self._values[term.column]] += abs(weight)
+        counts = []
+        for value, size in sizes.items():
+            if size * INFINITY > MAX_TERM:
+                large, most = (number(min(float(f"{each / size:.0e}"), INFINITY)) for each in (MAX_TERM, DECISIVE_TERM))
+                clipped = f"CASE WHEN {value} > {most} THEN {most} WHEN {value} < -{most} THEN -{most} ELSE {value} END"
+                self.weighed[f"{value}_weighed"] = clipped
+                counts.append(f"CASE WHEN ABS({value}) > {most} THEN 1 WHEN ABS({value}) > {large} THEN 2 ELSE 0 END")
+        if counts:
+            yield f"{sum_of(counts)} > {int(is_one_comparison)}", "NULL"
 
     def _total(self, start: float, parts: Sequence[tuple[float, str]]) -> str:
         """Names a weighted sum of doubles, which are added in the order that `predict` adds them."""
@@ -125,7 +131,8 @@ class _RuleWriter:
         return name
 
     def _linear(self, rule: Linear) -> Iterator[Case]:
-        yield from self._overflow([*filter(is_number, rule.terms)], rule.has_pass_mark)
+        weights = (each for score in rule.scores for each in zip(rule.terms, score.weights, strict=True))
+        yield from self._overflow((each for each in weights if is_number(each[0])), rule.has_pass_mark)
         values = [*map(self._coordinate, rule.terms, rule.centres)]
         totals = [self._total(score.start, [*zip(score.weights, values, strict=True)]) for score in rule.scores]
         for i, score in enumerate(rule.scores):
@@ -134,10 +141,11 @@ class _RuleWriter:
     def _halfspace(self, rule: Halfspace) -> Iterator[Case]:
         """`predict` adds exact decimals. Floating point decides unless the sum is within rounding of the threshold."""
         numbers = [*filter(is_number, rule.terms)]
-        yield from self._overflow(numbers, is_one_comparison=True)
         largest = max(map(abs, (*rule.weights, rule.threshold))) or Fraction(1)
         scale = Fraction(1) if 1e-100 < largest < 1e100 else 1 / largest
         *weights, threshold = (float(each * scale) for each in (*rule.weights, rule.threshold))
+        weighed = (each for each in zip(rule.terms, weights, strict=True) if is_number(each[0]))
+        yield from self._overflow(weighed, is_one_comparison=True)
         values = [*map(self._coordinate, rule.terms)]
         margin = self._total(-threshold, [*zip(weights, values, strict=True)])
         size = self._total(
@@ -161,7 +169,7 @@ class _RuleWriter:
         return f"CASE WHEN {self._holds(literal)} THEN {distance} ELSE 0 END"
 
     def _formula(self, rule: RegressionFormula) -> Iterator[Case]:
-        yield from self._overflow([each.literal for each in rule.summands if not each.is_indicator])
+        yield from self._overflow((each.literal, each.weight) for each in rule.summands if not each.is_indicator)
         total = self._total(rule.intercept, [(each.weight, self._summand(each)) for each in rule.summands])
         for comparison, limit in zip("<>", map(number, rule.limits or ()), strict=False):
             yield f"{total} {comparison} {limit}", limit
