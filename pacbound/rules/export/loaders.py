@@ -15,6 +15,7 @@ from pacbound.rules.rules import Lookup, Rule, Value
 
 ISO_DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _WHOLE = re.compile(r"-?[1-9][0-9]*")
+_BITS = {"true": "1", "false": "0"}  # as SQLite and MySQL hold a Boolean
 # The words that pandas.read_csv takes for missing values by default.
 _DROPPED = ("None", "NA", "N/A", "n/a", "#N/A", "#NA", "<NA>", "NULL", "null", "NaN", "nan")
 
@@ -35,15 +36,15 @@ def constants(rule: Rule) -> dict[str, set[Value]]:
 def _is_respelt(category: str, schema: ColumnSchema) -> bool:
     if cells.number(category) is not None:
         return schema.exact
-    if schema.exact and cells.fold(category) in ("true", "false"):
+    if schema.exact and cells.fold(category) in _BITS:
         return True
     is_date = moment(category) is not None and not ISO_DAY.fullmatch(category)
     return is_date or parse_number(category) is not None or category.lstrip("+-").isdigit()
 
 
 def _as_boolean(word: str) -> str | None:
-    if word in ("true", "false"):  # SQLite and MySQL hold these as numbers
-        return str(int(word == "true"))
+    if word in _BITS:
+        return _BITS[word]
     if word.isalnum() and word in cells.TRUE | cells.FALSE:
         return "true" if word in cells.TRUE else "false"
     return None
@@ -56,6 +57,7 @@ class NamedCategories(NamedTuple):
     needs_text: bool  # a type other than text could merge or respell one
     has_long_ids: bool  # too long for a double, though a type for whole numbers keeps them
     as_booleans: list[str]  # what a Boolean column makes of them, where that is none of them
+    as_bits: list[str]  # and what that becomes in SQLite or MySQL
     dropped: list[str]  # those that pandas turns into missing values
     # Then a NULL may have been one of those. It is still read as missing if the rule itself speaks of missing values.
     doubts_null: bool
@@ -73,6 +75,7 @@ class NamedCategories(NamedTuple):
             needs_text=bool(respelt) and not are_ids,
             has_long_ids=bool(respelt) and are_ids,
             as_booleans=sorted(as_booleans - keys),
+            as_bits=sorted({_BITS[each] for each in as_booleans & _BITS.keys()} - keys),
             dropped=dropped,
             doubts_null=bool(dropped) and None not in values,
         )

@@ -161,7 +161,7 @@ class _Writer:
 def _reader(schema: ColumnSchema, named: NamedCategories | None) -> tuple[str, dict[str, object]]:
     """The function of `python_cells` that reads such a column, and its keywords."""
     if named:
-        doubted = [*named.as_booleans, *([None] if named.doubts_null else [])]
+        doubted = [*named.as_booleans, *named.as_bits, *([None] if named.doubts_null else [])]
         return "read_category", {"exact": schema.exact, "needs_text": named.needs_text, "doubted": doubted}
     if schema.kind == ColumnKind.DATE:
         return "read_date", {"day_first": schema.day_first, "is_time_of_day": schema.unit == TIME_OF_DAY}

@@ -73,7 +73,7 @@ CATEGORIES = {
         False,
         {},
         "red|New York|it's|a\\b|50%|a_b|-",
-        "RED| red\t|red.|new  york|New\xa0York|'-|axb|Léa|北京|Große|m²|reed",
+        "RED| red\t|red.|new  york|New\xa0York|'-|axb|Léa|北京|Große|m²|reed|İzmir",
     ),
     "accents": (
         False,
@@ -346,3 +346,10 @@ def test_a_thousand_is_not_true(engine):
     one, thousand = engine.answers(model, {"x": ["1,0", "1,000"]})
     assert one == "0"
     assert thousand in (None, "missing")
+
+
+@on([each for each in ENGINES if "portable" not in repr(each)])
+def test_a_category_that_became_a_bit_gets_no_label(engine):
+    model = list_of([Literal("x", "=", "yes")], ColumnSchema(CATEGORY))
+    assert engine.answers(model, {"x": [1]}, {"x": "INTEGER"}) == [None]
+    assert engine.answers(model, {"x": ["1", "yes"]}) == ["1", "0"]

@@ -1,4 +1,4 @@
-"""A rule as one SQL expression, which gives the answer of `predict`, or NULL, and never another answer.
+"""A rule as one SQL expression, which gives the answer of `predict`, or NULL, and never another answer for a row alone.
 
 The expression first reads each column as `predict` reads a cell, whatever the column's type: `numbers`, `dates` and
 `categories` write those steps, in the few string functions that all `dialects` share. A cell that the steps cannot read

@@ -88,7 +88,8 @@ class CategoryReader:
         # The long list is not searched where the text is plain, or goes on with an ordinary letter or digit.
         is_ordinary = steps.has_only(f"SUBSTR({rest}, 1, 1)", ascii_lowercase + DIGITS)
         foreign = steps.let("odd", f"CASE WHEN {is_ordinary} THEN 'a' ELSE SUBSTR({beyond}, 1, 1) END")
-        return f"({foreign} < ' ' OR ({foreign} > '~' AND {foreign} < {dialect.string('¡')}))"
+        is_dot = f"{foreign} = {dialect.string(cells.fold(_DOTTED_I)[1:])}"  # a collation may sort it before a space
+        return f"(({foreign} < ' ' AND NOT {is_dot}) OR ({foreign} > '~' AND {foreign} < {dialect.string('¡')}))"
 
     def _with_numbers(self, lowered: str) -> tuple[list[str], list[str]]:
         """Conditions under which the cell is a missing value, and cases in which it is a category, as a number."""
@@ -121,6 +122,8 @@ class CategoryReader:
             steps.doubts.append(f"{steps.is_typed} AND NOT {is_missing}")
         elif named.has_long_ids:  # a type for whole numbers shows them with no exponent
             steps.doubts.append(f"{steps.is_typed} AND NOT {is_missing} AND NOT {steps.has_only(text, DIGITS + '-')}")
+        if named.as_bits and steps.dialect.tells_any_type:
+            steps.doubts.append(f"{steps.is_typed} AND {steps.is_in(text, named.as_bits)}")
         if named.doubts_null:
             steps.doubt_from_table(f"{steps.column} IS NULL")
         missing, cases = self._with_numbers(lowered)

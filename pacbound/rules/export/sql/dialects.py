@@ -23,6 +23,7 @@ class SqlDialect:
     padding = " \t\N{NO-BREAK SPACE}"  # no function that all three share can spell a line break
     has_single_precision = True
     names_have_case = False
+    tells_any_type = False  # see `is_typed`
     _IS_SQLITE = "CAST(1 = 1 AS TEXT) = '1'"
 
     def name(self, text: str) -> str:
@@ -79,6 +80,7 @@ class SqlDialect:
 class _OneEngine(SqlDialect):
     padding = SqlDialect.padding + "\n\r"
     character_function = "CHR"
+    tells_any_type = True
 
     def string(self, text: str) -> str:
         """Control characters are spelled by their codes, so that the SQL survives a terminal or an editor."""
