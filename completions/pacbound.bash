@@ -169,8 +169,9 @@ _pacbound() {
     case $before in
       --to) words='sql python dot' ;;
       --dialect) words='portable sqlite duckdb postgres mysql' ;;
+      --decimal) words='. ,' ;;
       --format) words='text json csv latex markdown' ;;
-      *) if [[ $word == -* ]]; then words='--to --dialect --format -q --quiet --help'; else files=1; fi ;;
+      *) if [[ $word == -* ]]; then words='--to --dialect --decimal --format -q --quiet --help'; else files=1; fi ;;
     esac
   elif [[ ${COMP_WORDS[1]} == certify ]]; then
     case $before in

@@ -196,6 +196,7 @@ complete -c pacbound -n 'contains -- predict (commandline -opc)[2]' -F
 complete -c pacbound -n __fish_use_subcommand -a export -d 'Write a saved rule as SQL, Python or a picture.'
 complete -c pacbound -n 'contains -- export (commandline -opc)[2]' -l to -x -a 'sql python dot' -d 'sql, python or dot.'
 complete -c pacbound -n 'contains -- export (commandline -opc)[2]' -l dialect -x -a 'portable sqlite duckdb postgres mysql' -d 'sqlite, duckdb, postgres or mysql. Default: one text for the first three.'
+complete -c pacbound -n 'contains -- export (commandline -opc)[2]' -l decimal -x -a '. ,' -d 'Read text with this decimal mark. Default: as in training.'
 complete -c pacbound -n 'contains -- export (commandline -opc)[2]' -l format -x -a 'text json csv latex markdown' -d 'text (default), json, csv, latex or markdown.'
 complete -c pacbound -n 'contains -- export (commandline -opc)[2]' -s q -l quiet -d 'Print the bare answer alone.'
 complete -c pacbound -n 'contains -- export (commandline -opc)[2]' -l help -d 'Show the help.'
