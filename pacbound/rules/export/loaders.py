@@ -22,7 +22,7 @@ _DROPPED = ("None", "NA", "N/A", "n/a", "#N/A", "#NA", "<NA>", "NULL", "null", "
 
 def constants(rule: Rule) -> dict[str, set[Value]]:
     """The categories or numbers that the rule compares each column with. None if it names the missing value."""
-    values = [(each.column, each.value) for each in rule.literals() if each.value is not None]
+    values: list[tuple[str, Value]] = [(each.column, each.value) for each in rule.literals() if each.value is not None]
     if isinstance(rule, Lookup):
         values += [each for pattern, _ in rule.entries for each in zip(rule.columns, pattern, strict=True)]
     else:
