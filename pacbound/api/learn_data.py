@@ -21,7 +21,6 @@ from pacbound.exact.numbers import Given, read_rate
 from pacbound.guarantees.training import Holdout
 from pacbound.learners.fit import after_time_test
 from pacbound.rules.model import Model
-from pacbound.rules.serialization import check_replaceable
 from pacbound.spelling import option
 
 
@@ -50,6 +49,8 @@ def check_files(data: Source, test: Source | None, save: object, holdout: Given 
     if isinstance(test, str | os.PathLike) and not os.path.exists(test):
         raise PacboundError(f"cannot read {test}: there is no such file; check the path of {option('test')}")
     if save is not None:
+        from pacbound.rules.serialization import check_replaceable
+
         check_replaceable(read_path(save, "save"))
 
 

@@ -156,9 +156,9 @@ def worse_earlier_days(training: Training, evidence: Evidence, objective: Object
     The table then shows that its days are not alike, and the bound is computed from the earlier ones. Some of them
     trained the rule, so that bound holds only because it is the larger of the two.
     """
-    examples, order = training.examples, training.examples.order
-    if not order.is_by_time or not isinstance(evidence, Holdout):
+    if not isinstance(evidence, Holdout) or not training.examples.order.is_by_time:
         return None
+    examples, order = training.examples, training.examples.order
     is_split_off = examples.m < training.labelled.examples.m
     days = examples if is_split_off else examples.take(order.prefix(order.trainable))
     if not days.m:

@@ -9,7 +9,6 @@ from pacbound.data.labelling import ColumnReading
 from pacbound.guarantees.certificate import Certificate
 from pacbound.learners.fit import CurvePoint
 from pacbound.result import UNLISTED, Record, Result
-from pacbound.rules import serialization as saving
 from pacbound.rules.model import Model
 
 
@@ -104,6 +103,8 @@ class Learned(Result):
         return summary | (self.interval.as_dict() if self.interval else {})
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        from pacbound.rules import serialization
+
         record: dict[str, object] = {
             "rows": self.rows,
             "errors": self.errors,
@@ -114,4 +115,4 @@ class Learned(Result):
             record |= {"costs": self.costs, "mean_cost": self.mean_cost}
         if self.mae and self.rmse:
             record |= {"mae": self.mae.as_dict(), "rmse": self.rmse.as_dict()}
-        saving.save(self.model, read_path(path, "save"), record)
+        serialization.save(self.model, read_path(path, "save"), record)

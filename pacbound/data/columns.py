@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pacbound.data import cells, dates, infer_schema, quantities
+from pacbound.data.counting import distinct
 from pacbound.data.numbers import INFINITY
 from pacbound.data.quantities import Quantities
 from pacbound.data.raw_column import MANY_TEXTS, ColumnCells
@@ -57,11 +58,11 @@ class Column:
         """Whether these rows alone would make it one."""
         present = self.values if self.missing is None else self.values[~self.missing]
         if self.may_name_rows:
-            return len(np.unique(present)) == len(self.values)
+            return len(distinct(present)) == len(self.values)
         if self.kind not in (ColumnKind.CATEGORY, ColumnKind.IDENTIFIER):
             return False
         is_filled = len(present) >= infer_schema.MIN_IDENTIFIED and 2 * len(present) > len(self.values)
-        return is_filled and len(np.unique(present)) == len(present)
+        return is_filled and len(distinct(present)) == len(present)
 
     def take(self, rows: Rows) -> "Column":
         return Column(self.name, self.kind, self.values[rows], self.levels, self.read_as, self.may_name_rows)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from pacbound.data import quantities
 from pacbound.data.columns import RawColumn
+from pacbound.data.counting import distinct
 from pacbound.data.examples import examples_of
 from pacbound.data.labelling import MAX_LABELS, Labelled
 from pacbound.data.numbers import ambiguous_mark, parse_number
@@ -46,7 +47,7 @@ def is_quantity(column: RawColumn, max_fractional: int = MAX_FRACTIONAL_LABELS) 
             return False
         if np.count_nonzero(is_number) > MAX_LABELS:
             return True
-    values = np.unique(_numbers(column).values).astype(np.float64)
+    values = distinct(_numbers(column).values).astype(np.float64)
     values = values[np.abs(values) <= MAX_MAGNITUDE]
     return len(values) > MAX_LABELS or (len(values) > max_fractional and bool(np.any(values % 1)))
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pacbound.data import cells, dates, numbers
+from pacbound.data.counting import code_counts
 from pacbound.data.dates import Moment
 from pacbound.data.iso_dates import iso_seconds
 from pacbound.data.names import column_letters
@@ -20,6 +21,7 @@ from pacbound.data.store import Codes, Floats, Mask, Store
 MISSING = -1  # the code of a missing value
 MANY_TEXTS, _PROBES = 2000, 200
 _MAX_MISSING_MARK = max(map(len, cells.MISSING)) + 1  # with a full stop
+_MAX_BYTE_CODES = 100  # leaves room in a byte to shift the codes past MISSING, and to subtract them
 Scalar = TypeVar("Scalar", bound=np.generic)
 Counts = NDArray[np.intp]
 Places = range | NDArray[np.int32]
@@ -59,7 +61,7 @@ class TextCounts:
 
     @classmethod
     def of(cls, texts: list[str], codes: Codes) -> "TextCounts":
-        counts = np.bincount(codes, minlength=len(texts))
+        counts = code_counts(codes, len(texts))
         return cls(texts, counts, codes, np.arange(len(texts)), len(texts)).only(counts > 0)
 
     def only(self, keep: Sequence[bool] | Mask) -> "TextCounts":
@@ -82,7 +84,7 @@ class TextCounts:
 class Levels(NamedTuple):
     """A column's distinct values in sorted order, and each row's position among them, or MISSING."""
 
-    codes: NDArray[np.int32]
+    codes: NDArray[np.int8 | np.int32]
     keys: list[str]
     spellings: list[str]
     counts: Counts
@@ -106,7 +108,8 @@ def grouped(tally: TextCounts, keys: Sequence[str]) -> Levels:
         shown = {code: text for _, text, code in ranked}
     spellings = [cells.tidy(shown[code]) for code in range(len(order))]
     totals = np.bincount(np.array(codes, np.intp), counts, len(order)).astype(np.intp)
-    return Levels(tally.spread(codes, MISSING, np.int32), order, spellings, totals)
+    narrowest = np.int8 if len(order) <= _MAX_BYTE_CODES else np.int32
+    return Levels(tally.spread(codes, MISSING, narrowest), order, spellings, totals)
 
 
 def alike(texts: Sequence[str], key: Callable[[str], Hashable]) -> list[list[str]]:

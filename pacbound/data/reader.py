@@ -22,7 +22,7 @@ from pacbound.data.options import SEPARATORS, Options
 from pacbound.data.raw_column import Places
 from pacbound.data.rows import records_in, spell_rows
 from pacbound.data.schema import ColumnKind
-from pacbound.data.store import Numbers, Store
+from pacbound.data.store import Store
 from pacbound.data.where import RowFilter
 
 BLOCK = 1 << 18  # characters
@@ -224,7 +224,7 @@ class _TextReader(Reader):
         grid = None if self.where else digit_grid(data, self.separator, width)
         if grid is not None and all(store.codebook is None for store in self.gathered.stores):
             for store, digits in zip(self.gathered.stores, grid, strict=True):
-                store.add_numbers(Numbers(digits))
+                store.add_digits(digits)
             lines, line_count = np.arange(grid.shape[1]), grid.shape[1]
         elif scanned := scan(data, dialect, width):
             if self.where:

@@ -199,6 +199,10 @@ class Store:
         self._append_numbers(numbers)
         return True
 
+    def add_digits(self, digits: NDArray[np.int8]) -> None:
+        """Cells of one digit each, for a column that has no codebook."""
+        self._append(digits, np.int8)
+
     def add_texts(self, texts: Sequence[str], rows: Codes | None = None) -> None:
         """Each row's text; or some texts, and each row's position among them."""
         if self.codebook is None and len(self):

@@ -59,9 +59,9 @@ class NamedClass(NamedTuple):
 
     def fit_and_test(self, examples: Dataset, clock: Clock) -> tuple[Fit, bool]:
         """The same, but hold units out if the training rows cannot certify the rule."""
-        order = examples.order
-        if self.certifies_on_training_rows(examples) or order.count < 2:
+        if self.certifies_on_training_rows(examples) or examples.order.count < 2:
             return self.fit_all(examples, clock)
+        order = examples.order
         training, unseen = map(examples.take, order.holdout(ceil(HELD_OUT * order.count)))
         fit, is_flipped = self.fit_all(training, clock)
         holdout = held_out(fit.rule, unseen.flipped() if is_flipped else unseen)

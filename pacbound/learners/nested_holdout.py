@@ -14,6 +14,7 @@ import numpy as np
 
 from pacbound.clock import Clock
 from pacbound.data.columns import Column
+from pacbound.data.counting import distinct
 from pacbound.data.dataset import Dataset
 from pacbound.data.schema import ColumnKind
 from pacbound.data.splits import RowNumbers, shuffled
@@ -101,7 +102,7 @@ def _is_informative(column: Column) -> bool:
     if column.kind != ColumnKind.CATEGORY and not column.may_name_rows:
         return True
     present = column.values if column.missing is None else column.values[~column.missing]
-    return len(np.unique(present)) < len(present)
+    return len(distinct(present)) < len(present)
 
 
 def _ranking(

@@ -53,7 +53,7 @@ def fit_auto(examples: Dataset, objective: Objective, delta: fmpq, clock: Clock,
         tested = _nearly_best(tested, objective, units)
         holdout = min(tested, key=lambda each: each.estimate).holdout
         curve.append(CurvePoint(split.rows_fitted, objective.loss(holdout), objective.bound(holdout, delta)))
-        candidates += tested
+        candidates = _nearly_best(candidates + tested, objective, units)  # each holds its answers on every test row
     if _has_occam_bound(examples, objective) and examples.sparsity == Sparsity.NONE and examples.m <= MAX_OCCAM_ROWS:
         assert isinstance(objective, Classification)
         with suppress(OutOfTime):
@@ -118,11 +118,11 @@ def _tested_rules(split: Split, examples: Dataset, objective: Objective, delta: 
     rules = _finalists(split, examples, objective, delta) if examples.m > MAX_TESTING_ROWS else split.rules
     is_tested = np.zeros(examples.m, bool)
     is_tested[split.test_rows] = True
-    truth, units = examples.y[is_tested], examples.units.take(is_tested)
+    truth, units = examples.y.compress(is_tested), examples.units.take(is_tested)
     candidates = []
     for rule in rules:
         # Predicting every row spares a copy of the table.
-        predicted = rule.predict(examples.columns, examples.m)[is_tested]
+        predicted = rule.predict(examples.columns, examples.m).compress(is_tested)
         holdout = Holdout(split.share_of(ranks[rule]), truth, predicted, units)
         candidates.append(Candidate(rule, holdout, objective.estimate(holdout, delta), split.rows_fitted))
         if clock.expired():

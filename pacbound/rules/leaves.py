@@ -36,8 +36,10 @@ def number_of_leaves(rule: Rule) -> int:
 def leaf_counts(rule: Rule, examples: Dataset) -> LeafCounts:
     if not isinstance(rule, Tree | DecisionList):
         return ()
-    leaves, labels = _numbered(rule).predict(examples.columns, examples.m), len(examples.labels)
-    counts = np.bincount(leaves * labels + examples.y, minlength=number_of_leaves(rule) * labels)
+    cells, labels = _numbered(rule).predict(examples.columns, examples.m), len(examples.labels)
+    cells *= labels
+    cells += examples.y
+    counts = np.bincount(cells, minlength=number_of_leaves(rule) * labels)
     return tuple(map(tuple, counts.reshape(-1, labels).tolist()))
 
 

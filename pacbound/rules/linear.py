@@ -16,14 +16,13 @@ from pacbound.data.dataset import Labels
 from pacbound.data.numbers import PERCENT
 from pacbound.data.schema import ColumnKind
 from pacbound.rules.conditions import Columns, Literal, Rows, in_units, quoted
-from pacbound.rules.rules import Change, Rule, Term
+from pacbound.rules.rules import BLOCK_ROWS, Change, Rule, Term
 
 # Totals this close are equal. So 0.1*3 ties with 0.3 in binary arithmetic as it does in decimal.
 TIE = 1e-9
 SMALLEST_PLAIN = 1e-9  # a smaller weight is printed with an exponent
 SUM_DIGITS = 12  # significant digits of a sum that is shown; later ones are the noise of binary arithmetic
 MAX_EXACT_POWER = 22  # of ten, in a double
-BLOCK = 32_768  # rows whose totals stay in the cache
 
 
 class LinearScore(NamedTuple):
@@ -62,8 +61,8 @@ class Linear(Rule):
     def predict(self, columns: Columns, rows: int) -> Labels:
         answers = np.full(rows, self.scores[-1].label, np.intp)
         with np.errstate(all="ignore"):  # a total that overflows to NaN wins no comparison
-            for first in range(0, rows, BLOCK):
-                block = slice(first, min(first + BLOCK, rows))
+            for first in range(0, rows, BLOCK_ROWS):
+                block = slice(first, min(first + BLOCK_ROWS, rows))
                 totals = self.totals(columns, block)
                 best_later = totals[-1]
                 for score, total in zip(self.scores[-2::-1], totals[-2::-1], strict=True):

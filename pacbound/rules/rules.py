@@ -19,6 +19,7 @@ Term = tuple[Literal, ...]
 Change = Callable[[Literal], Literal]
 Value = str | float | None
 Entry = tuple[tuple[Value, ...], int]  # a pattern, and its label
+BLOCK_ROWS = 32_768  # are predicted at a time, so that the work stays in the cache
 
 
 def all_of(term: Term, columns: Columns, rows: int) -> Mask:
@@ -169,16 +170,19 @@ class Tree(Rule):
             return self
         return Tree(self.label, change(self.condition), tuple(each.changed(change) for each in self.branches))
 
-    def answers(self, columns: Columns, rows: NDArray[np.intp]) -> Labels:
-        answers = np.full(len(rows), self.label, np.intp)
-        if self.condition:
-            holds = self.condition.holds(columns, rows)
-            for branch, side in zip(self.branches, (holds, ~holds), strict=True):
-                answers[side] = branch.answers(columns, rows[side])
-        return answers
+    def _answer(self, columns: Columns, rows: NDArray[np.intp], answers: Labels) -> None:
+        if not self.condition:
+            answers[rows] = self.label
+            return
+        holds = self.condition.holds(columns, rows)
+        for branch, side in zip(self.branches, (holds, ~holds), strict=True):
+            branch._answer(columns, rows.compress(side), answers)
 
     def predict(self, columns: Columns, rows: int) -> Labels:
-        return self.answers(columns, np.arange(rows))
+        answers = np.empty(rows, np.intp)
+        for start in range(0, rows, BLOCK_ROWS):
+            self._answer(columns, np.arange(start, min(start + BLOCK_ROWS, rows)), answers)
+        return answers
 
     def text(self, labels: Sequence[str]) -> str:
         if not self.condition:

@@ -35,7 +35,7 @@ def exactly(rule, dose, ward):
 
 
 def test_ties_and_gaps_fall_as_in_decimal_arithmetic(monkeypatch):
-    monkeypatch.setattr(scores, "BLOCK", 50)
+    monkeypatch.setattr(scores, "BLOCK_ROWS", 50)
     for rule in (TWO, THREE):
         assert rule.predict(COLUMNS, len(ROWS)).tolist() == [exactly(rule, *row) for row in ROWS]
     monkeypatch.setattr(scores, "TIE", 0)

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pacbound.data.columns import RawColumn, Rows
+from pacbound.data.counting import distinct
 from pacbound.data.independence.identifiers import Identifier, Names
 from pacbound.data.infer_schema import may_name_rows
-from pacbound.data.raw_column import Counts
 from pacbound.data.units import UnitCodes, by_first_row
 
 Hashes = NDArray[np.uint64]
+RowNumbers = NDArray[np.int32]
 
 _MIN_ROWS, _MIN_DISTINCT = 12, 10
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -41,17 +42,17 @@ def mixed(parts: Iterable[NDArray[np.number]], rows: int) -> Hashes:
     return hashes
 
 
-def _hashes(columns: Sequence[RawColumn], rows: NDArray[np.intp]) -> Hashes:
+def _hashes(columns: Sequence[RawColumn], rows: RowNumbers) -> Hashes:
     return mixed((column.store.array()[rows] for column in columns), len(rows))
 
 
-def _may_be_mostly_copies(columns: Sequence[RawColumn], rows: NDArray[np.intp]) -> bool:
+def _may_be_mostly_copies(columns: Sequence[RawColumn], rows: RowNumbers) -> bool:
     """If a third of n rows repeat another, then 20 sqrt(n) random rows hold some 130 equal pairs or more."""
     size = 20 * isqrt(len(rows))
     if 2 * size > len(rows):
         return True
-    sample = rows[np.unique(np.frombuffer(Random(0).randbytes(8 * size), np.int64) % len(rows))]
-    return len(sample) - len(np.unique(_hashes(columns, sample))) > 40
+    sample = rows[distinct(np.frombuffer(Random(0).randbytes(8 * size), np.int64) % len(rows))]
+    return len(sample) - len(distinct(_hashes(columns, sample))) > 40
 
 
 def _entropy(values: NDArray[np.number]) -> float:
@@ -65,15 +66,15 @@ def _is_measurement(column: RawColumn) -> bool:
     if values is None:
         parsed = column.parsed_numbers if column.has_numbers else []
         values = np.array([each.value(column.evidence.proved) for each in parsed if each], np.float64)
-    return len(np.unique(values[values % 1 > 0])) >= 4
+    return len(distinct(values[values % 1 > 0])) >= 4
 
 
-def _seldom_repeat(columns: Sequence[RawColumn], rows: NDArray[np.intp], beside: int) -> bool:
+def _seldom_repeat(columns: Sequence[RawColumn], rows: RowNumbers, beside: int) -> bool:
     """Whether these rows show that the columns have room for `beside` rows, of which a third or more repeat."""
-    return 2 * len(rows) >= beside and 30 * (len(rows) - len(np.unique(_hashes(columns, rows)))) <= len(rows)
+    return 2 * len(rows) >= beside and 30 * (len(rows) - len(distinct(_hashes(columns, rows)))) <= len(rows)
 
 
-def _recurrence(columns: Sequence[RawColumn], rows: NDArray[np.intp], others: Sequence[Counts]) -> str | None:
+def _recurrence(columns: Sequence[RawColumn], rows: RowNumbers, others: Sequence[RowNumbers]) -> str | None:
     """How these rows recur, if they do so beyond chance. `others` has the other labels' rows, if these are one's."""
     if len(rows) < _MIN_ROWS or not _may_be_mostly_copies(columns, rows):
         return None
@@ -99,12 +100,12 @@ def _recurrence(columns: Sequence[RawColumn], rows: NDArray[np.intp], others: Se
     return f"are {len(counts):,} distinct rows that occur {times}, far more often than their columns explain"
 
 
-def _parts(rows: NDArray[np.intp], y: NDArray[np.number], labels: Sequence[str]) -> Iterator[tuple[str, Counts]]:
+def _parts(rows: RowNumbers, y: NDArray[np.number], labels: Sequence[str]) -> Iterator[tuple[str, RowNumbers]]:
     """The rows that oversampling would copy: one label's, or those at one end of a target."""
     if len(labels) > 1:
         counts = np.bincount(y, minlength=len(labels))
         for code in np.flatnonzero(counts).tolist():
-            yield f"The {counts[code]:,} rows with the label {labels[code]!r:.40}", rows[y == code]
+            yield f"The {counts[code]:,} rows with the label {labels[code]!r:.40}", rows.compress(y == code)
     elif not labels and len(y) >= _MIN_ROWS:
         low, high = np.quantile(y, [0.25, 0.75])
         for end, part in (("lowest", rows[y <= low]), ("highest", rows[y >= high])):
@@ -121,7 +122,7 @@ def find_copies(
     """
     if len(columns) < 2:
         return None
-    used = np.arange(columns[0].rows)[rows]
+    used = np.arange(columns[0].rows, dtype=np.int32)[rows]
     parts = list(_parts(used, y, labels))
     for subject, part in [(f"The {len(used):,} rows", used), *parts]:
         others = [] if part is used else [each for _, each in parts if each is not part]

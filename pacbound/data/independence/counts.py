@@ -6,6 +6,7 @@ import numpy as np
 
 from pacbound.data import cells
 from pacbound.data.columns import RawColumn
+from pacbound.data.counting import distinct
 from pacbound.data.independence.copies import mixed
 from pacbound.data.independence.identifiers import words_of
 from pacbound.data.infer_schema import may_name_rows
@@ -63,7 +64,7 @@ def refuse_unnamed_counts(columns: Sequence[RawColumn], labels: Collection[RawCo
         others = [each for each in columns if each is not column and not may_name_rows(each)]
         if not others or not all(each in labels or _holds_categories(each) for each in others):
             continue
-        if len(np.unique(mixed((each.store.array() for each in others), column.rows))) == column.rows:
+        if len(distinct(mixed((each.store.array() for each in others), column.rows))) == column.rows:
             raise PacboundError(
                 f"column {column.name!r} seems to say how many rows each row stands for; give "
                 f"{option('count', column.name)} if it does, or {option('as_given', True)} if it is an ordinary column"

@@ -11,6 +11,7 @@ from flint import fmpq
 from numpy.typing import NDArray
 
 from pacbound.data.columns import MISSING, RawColumn, Rows
+from pacbound.data.counting import distinct
 from pacbound.data.independence import copies, identifiers, time_order
 from pacbound.data.independence.identifiers import Identifier, Names
 from pacbound.data.independence.time_order import Times
@@ -107,7 +108,7 @@ def _recur_every_day(group: Identifier, times: Times) -> bool:
     days, groups = times.take(is_known).days(), group.groups[is_known]
     day_count, group_count = int(days.max()) + 1, int(groups.max()) + 1
     needed = _PANEL_FILL * day_count * group_count
-    return group_count < day_count and len(days) >= needed and len(np.unique(days * group_count + groups)) >= needed
+    return group_count < day_count and len(days) >= needed and len(distinct(days * group_count + groups)) >= needed
 
 
 class FoundUnits(NamedTuple):

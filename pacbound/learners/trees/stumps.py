@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from pacbound.clock import Clock
 from pacbound.data.columns import Column
+from pacbound.data.counting import distinct
 from pacbound.data.dataset import Dataset
 from pacbound.data.schema import ColumnKind
 from pacbound.learners.features.binary import splits_of
@@ -52,7 +53,7 @@ def _thresholds(values: NDArray[np.number], y: Rows, labels: int) -> _Conditions
     by_label = [np.sort(values.compress(y == label)) for label in range(labels)]
     firsts = [each[:1] for each in by_label]
     rises = [each[1:][each[1:] > each[:-1]] for each in by_label]
-    thresholds = np.unique(np.concatenate(firsts + rises))[:-1]
+    thresholds = distinct(np.concatenate(firsts + rises))[:-1]
     return _Conditions(thresholds, np.array([each.searchsorted(thresholds, "right") for each in by_label]))
 
 
