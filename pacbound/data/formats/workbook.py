@@ -97,7 +97,7 @@ class _Workbook:
     def _sheet(self, name: str) -> CalamineSheet:
         if self._archive and self.format == "xlsx":
             self._uncomputed[name] = xlsx.inspect(self._archive, name)
-        return self._book.get_sheet_by_name(name)
+        return self._book.get_sheet_by_name(name, load_merged_cells=False)
 
     def _usual_sheet(self) -> tuple[CalamineSheet, str]:
         """Return the first sheet; or, if that holds no table, the only one that does. Also say which that was."""
