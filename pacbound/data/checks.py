@@ -26,10 +26,13 @@ def _row(column: ColumnCells, row: int) -> str:
 
 def _titles(column: ColumnCells) -> Iterator[tuple[int, str]]:
     """The rows near the end that this column alone calls a total or an average, or alone leaves blank."""
+    last_rows = range(max(column.rows - _MAX_SUMMARY_ROWS, 0), column.rows)
     if column.store.codebook is None:
+        values = column.store.array()
+        yield from ((row, "") for row in last_rows if np.isnan(values[row]) and np.isnan(values).sum() == 1)
         return
     texts, codes = column.store.texts()
-    for row in range(max(len(codes) - _MAX_SUMMARY_ROWS, 0), len(codes)):
+    for row in last_rows:
         title = fold(texts[codes[row]]).rstrip(":")
         if title in ("", *_TOTALS, *_AVERAGES) and np.count_nonzero(codes == codes[row]) == 1:
             yield row, title
@@ -95,16 +98,22 @@ def _is_mean(above: _Sum, value: float) -> bool:
     return above.terms > 1 and abs(above.total / above.terms - value) <= 0.51 * 10.0 ** -max(decimals, 1)
 
 
+def _holds_text(column: ColumnCells, row: int) -> bool:
+    return _values(column) is None and not column.missing_rows()[row]
+
+
 def _summarises(title: str, others: Sequence[ColumnCells], row: int, earlier: Sums) -> str | None:
     """What a row with this title holds, if its numbers are the sums or means of those above, or it has nothing else."""
     numbers = list(_numbers(others, row, earlier))
-    if not title:
-        # With no title, the sign is a fraction that equals the mean of a column of whole numbers.
-        is_odd = any(value % 1 and not above.has_fractions and _is_mean(above, value) for above, value in numbers)
-        return "averages" if is_odd else None
     terms = [above.nonzero for above, value in numbers if _is_sum(above, value)]
     are_all_sums = len(terms) == len(numbers) and any(terms)
     is_beyond_chance = any(count >= 3 for count in terms)  # beside averages, say
+    if not title:
+        if are_all_sums and is_beyond_chance and not any(_holds_text(column, row) for column in others):
+            return "totals"
+        # The sign of averages is then a fraction that equals the mean of a column of whole numbers.
+        is_odd = any(value % 1 and not above.has_fractions and _is_mean(above, value) for above, value in numbers)
+        return "averages" if is_odd else None
     is_empty = bool(others) and all(column.missing_rows()[row] for column in others)
     is_unchecked = not numbers and None in earlier.values()  # in so long a table, the title is sign enough
     if title in _TOTALS and (are_all_sums or is_beyond_chance or is_empty or is_unchecked):

@@ -173,6 +173,17 @@ def test_a_last_row_that_says_total_is_data_unless_it_adds_up(last, is_data):
             table_of(text)
 
 
+@pytest.mark.parametrize("names", ["abc", "123"])
+@pytest.mark.parametrize(("last", "is_data"), [(",12,", False), (",13,", True), (",12,yes", True)])
+def test_a_last_row_with_no_name_is_data_unless_it_holds_only_sums(names, last, is_data):
+    text = "name,x,label\n{},3,no\n{},4,yes\n{},5,no\n".format(*names) + f"{last}\n"
+    if is_data:
+        assert table_of(text).rows == 4
+    else:
+        with pytest.raises(PacboundError, match="line 5 is a row of totals"):
+            table_of(text)
+
+
 def test_an_integer_names_a_data_frames_column_before_it_gives_a_position():
     columns = {0: [1, 2, 3, 4], 1: ["a", "a", "b", "b"], 2: [5, 5, 6, 7]}
     assert learn(columns, label=1, class_name="stump").labels == ("a", "b")
