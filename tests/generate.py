@@ -16,7 +16,7 @@ from datetime import date
 from pathlib import Path
 
 from pacbound import bound
-from pacbound.bounds.question import MEANINGS, Setting
+from pacbound.bounds.question import ERROR, EXCESS, GAP, TWO_SIDED, Setting
 from pacbound.bounds.theorem import GROWTH, Assumption
 from pacbound.bounds.theorems import THEOREMS
 from pacbound.classes.algorithms import Algorithm
@@ -31,6 +31,12 @@ from pacbound.spelling import spelled_by
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = sorted((ROOT / "man").glob("*.md"))
 SCRIPTS = {"bash": "pacbound.bash", "zsh": "_pacbound", "fish": "pacbound.fish"}
+MEANINGS = {
+    ERROR: "every rule that makes no training mistake, or at most the number allowed, has true error at most eps",
+    EXCESS: "a rule with the fewest training mistakes has true error within eps of the best in the class",
+    GAP: "every rule's true error is at most eps above its training error",
+    TWO_SIDED: "every rule's true and training errors are within eps of each other",
+}
 
 
 def prose(text, indent=""):

@@ -12,6 +12,7 @@ from pacbound.data.dataset import Dataset
 from pacbound.data.independence.find import Independence
 from pacbound.data.independence.frame_index import index_columns
 from pacbound.data.independence.overlap import held_out_rows
+from pacbound.data.labelling import unlabelled_notes
 from pacbound.data.numeric_target import target_values
 from pacbound.data.options import Options, Source
 from pacbound.data.splits import RowNumbers
@@ -101,8 +102,8 @@ def on_test_file(
         raise PacboundError(f"no row of {option('test')} has {wanted}; check the file")
     if model.is_regression:
         target_values(columns[model.label], limits)  # for its checks
-    if unlabelled := int(np.count_nonzero(~has_label)):
-        notes.append(f"left out {unlabelled} row(s) with no label")
+    unlabelled = int(np.count_nonzero(~has_label))
+    notes += unlabelled_notes(unlabelled)
     columns = {**index_columns(test, len(truth)), **columns}
     rows, own_units, overlap_notes = held_out_rows(independence, units, columns, has_label)
     holdout = Holdout(after_time_test(own_units), truth[rows], predicted[rows], own_units)

@@ -23,6 +23,7 @@ from pacbound.experiments.averages import (
     constant,
 )
 from pacbound.experiments.learners import Function, read_nfl_learner
+from pacbound.report.sentences.theory import no_free_lunch
 from pacbound.result import UNLISTED, Record, Result
 from pacbound.spelling import option
 
@@ -53,18 +54,6 @@ class NoFreeLunch(Result):
     trials: int | None
     checks: dict[str, bool]  # the theorem's constants against the values, where it applies
     expected_error_text: str = field(metadata=UNLISTED)
-
-
-def _statement(n: int, m: int) -> str:
-    if 2 * m > n:
-        return (
-            f"The theorem is silent here: it needs m <= N/2, and {m} examples could cover more than half of the "
-            f"{n} points. The values still hold."
-        )
-    return (
-        f"For every learner that sees {m} examples from a domain of {n} points, some target that a function labels "
-        "perfectly forces an expected error of at least 1/4, and an error of 1/8 or more with probability at least 1/7."
-    )
 
 
 def _fraction(quantity: Quantity) -> str | None:
@@ -123,7 +112,7 @@ def _result(found: TargetAverages, problem: NflProblem) -> NoFreeLunch:
         m=problem.m,
         learner=problem.learner.name,
         applies=applies,
-        statement=_statement(problem.n, problem.m),
+        statement=no_free_lunch(problem.n, problem.m, applies),
         expected_error=_number(found.expected_error, problem),
         failure_probability=None if found.is_only_bracketed else _number(found.failure_probability, problem),
         off_training_error=float(found.off_training_error),

@@ -25,6 +25,7 @@ from pacbound.exact.numbers import Given
 from pacbound.guarantees.training import Holdout
 from pacbound.learners.estimators import Untyped
 from pacbound.learners.objective import Objective
+from pacbound.report.sentences.tables import hidden_column
 
 MAX_DENSE_CELLS = 5_000_000
 
@@ -120,7 +121,7 @@ def split_by_unit(
         training, test = holdout_rows(examples, holdout)
     naming = [each.column for each in independence.identifiers if not each.is_category]
     hidden = [column for column in own_columns if column in (*naming, named.group) and not holds_prose(column)]
-    notes = [f"column {column.name!r} names rows or groups, so the estimator sees 0 in its place" for column in hidden]
+    notes = [hidden_column(column.name) for column in hidden]
     return UnitSplit(
         Part(rows[training], found.units.take(training)),
         Part(rows[test], found.units.take(test)),

@@ -16,6 +16,7 @@ from pacbound.data.formats.files import is_file
 from pacbound.data.options import Options, ReadingOptions, Source
 from pacbound.data.table import Table
 from pacbound.errors import PacboundError
+from pacbound.report.sentences.tables import renamed_column
 from pacbound.result import UNLISTED, Result
 from pacbound.rules.label_types import LabelValue, typed
 from pacbound.rules.leaves import label_shares, number_of_leaves
@@ -131,7 +132,7 @@ def stream(rule: RuleSource, data: Source, options: Options, keep_text: bool, sc
     for name in wanted:
         names.append(_unused_name(name, first.part.header))
         if names[-1] != name:
-            first.notes.append(f"the table already has a {name} column, so the new one is {names[-1]}")
+            first.notes.append(renamed_column(name, names[-1]))
     blocks = (_block(model, part, scores) for part in chain([first], parts))
     return PredictionStream(model, first.part.header, names, blocks)
 

@@ -23,6 +23,7 @@ from pacbound.data.options import Options, ReadingOptions, Source
 from pacbound.data.table import Names, Table, read_table
 from pacbound.errors import PacboundError
 from pacbound.exact.numbers import Given, read_digits, read_seed, read_whole
+from pacbound.report.sentences.theory import described_class
 from pacbound.shattering.custom import THOROUGH_STEPS, with_witness
 from pacbound.shattering.dimension import Dimension as Dimension
 from pacbound.shattering.dimension import DimensionOptions, Subject, of_class, of_matrix, of_open_class, of_points
@@ -66,12 +67,7 @@ def _typed_subject(custom: Custom) -> Subject:
 
 def _described_subject(vc: Given | None, size: Given | None) -> Subject:
     hypotheses = described(size, None, vc, None)
-    if hypotheses.unlearnable:
-        reason = "Sets of every size are shattered."
-    elif vc is None:
-        reason = "Shattering v points takes 2^v rules, and two different rules shatter one point."
-    else:
-        reason = "By Sauer's lemma, no such class has more labellings than the bound below."
+    reason = described_class(hypotheses.unlearnable, has_dimension=vc is not None)
     return Subject(None, hypotheses, reason, None, lambda: None, lambda: None, growth_is_exact=False)
 
 

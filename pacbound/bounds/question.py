@@ -21,12 +21,6 @@ class Guarantee(StrEnum):
 ERROR, EXCESS, GAP, TWO_SIDED = Guarantee.ERROR, Guarantee.EXCESS, Guarantee.GAP, Guarantee.TWO_SIDED
 GUARANTEES = tuple(Guarantee)
 UNKNOWNS = ("m", "eps", "delta")
-MEANINGS = {
-    ERROR: "every rule that makes no training mistake, or at most the number allowed, has true error at most eps",
-    EXCESS: "a rule with the fewest training mistakes has true error within eps of the best in the class",
-    GAP: "every rule's true error is at most eps above its training error",
-    TWO_SIDED: "every rule's true and training errors are within eps of each other",
-}
 
 
 class Setting(StrEnum):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, auto
 from functools import cached_property, partial
 from typing import Literal, NamedTuple, Required, TypedDict, Unpack
 
@@ -32,12 +32,12 @@ class SideCondition(NamedTuple):
     numeric: bool = False  # it reads m, eps or delta, so each value that a search tries must meet it
 
 
-class Assumption(StrEnum):
+class Assumption(Enum):
     """Something that a theorem needs, and that only the user can vouch for. A report must say it."""
 
-    PERFECT_RULE = "The bound for that learner assumes that some rule of the class has true error 0."
-    ERRORS_FIXED = "The number of training mistakes must be fixed before the sample is seen."
-    REAL_FEATURES = "The worst case needs real features of unlimited precision."
+    PERFECT_RULE = auto()  # some rule of the class has true error 0
+    ERRORS_FIXED = auto()  # the number of training mistakes does not depend on the sample
+    REAL_FEATURES = auto()  # the features have unlimited precision
 
 
 def having(kind: type[Fact], text: str) -> SideCondition:

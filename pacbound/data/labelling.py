@@ -123,6 +123,10 @@ def _target(column: RawColumn, matched: Matched, positive: object) -> _Target:
     return _Target(labels, matched.truth, is_settled=is_false_and_true)
 
 
+def unlabelled_notes(count: int) -> list[str]:
+    return [f"left out {count} row(s) with no label"] if count else []
+
+
 def _lone_label_notes(column: RawColumn, target: _Target, examples: Dataset) -> list[str]:
     counts = examples.counts()
     rarest = int(counts.argmin())
@@ -149,9 +153,7 @@ def labelled(
     found = examples_of(
         table, label, target.y, has_label, target.labels, ignore, categorical, seed, unit_options, delta
     )
-    notes = [*found.notes, *matched.notes]
-    if found.unlabelled:
-        notes.append(f"left out {found.unlabelled} row(s) with no label")
+    notes = [*found.notes, *matched.notes, *unlabelled_notes(found.unlabelled)]
     notes += _lone_label_notes(label, target, found.dataset)
     return Labelled(
         found.dataset, target.is_settled, target.is_one_vs_rest, notes, found.unlabelled, found.independence, found.rows

@@ -11,7 +11,7 @@ from pacbound.data import quantities
 from pacbound.data.columns import RawColumn
 from pacbound.data.counting import distinct
 from pacbound.data.examples import examples_of
-from pacbound.data.labelling import MAX_LABELS, Labelled
+from pacbound.data.labelling import MAX_LABELS, Labelled, unlabelled_notes
 from pacbound.data.numbers import ambiguous_mark, parse_number
 from pacbound.data.quantities import Quantities
 from pacbound.data.schema import ColumnKind
@@ -106,7 +106,7 @@ def with_numeric_target(
     """As `labelled`, for a target that is a number."""
     y = target_values(label, limits)
     found = examples_of(table, label, y, ~np.isnan(y), (), ignore, categorical, seed, unit_options, delta)
-    notes = [f"left out {found.unlabelled} row(s) with no label"] if found.unlabelled else []
+    notes = unlabelled_notes(found.unlabelled)
     return Labelled(
         found.dataset, True, False, [*found.notes, *notes], found.unlabelled, found.independence, found.rows
     )

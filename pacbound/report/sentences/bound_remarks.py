@@ -17,6 +17,11 @@ if TYPE_CHECKING:
 MIN_IMPRACTICAL_EXAMPLES = 10**6
 MIN_LARGE_NETWORK = 100  # in VC dimension
 ONE_LEARNER_ASSUMES = "The number for one learner assumes that some rule of the class has true error 0."
+_ASSUMED = {
+    Assumption.PERFECT_RULE: "The bound for that learner assumes that some rule of the class has true error 0.",
+    Assumption.ERRORS_FIXED: "The number of training mistakes must be fixed before the sample is seen.",
+    Assumption.REAL_FEATURES: "The worst case needs real features of unlimited precision.",
+}
 
 
 def bracket(question: Question, found: "Bracket") -> tuple[str, ...]:
@@ -30,10 +35,10 @@ def bracket(question: Question, found: "Bracket") -> tuple[str, ...]:
             f"In the worst case the best learner needs between {found.needed} and {found.enough} examples, a factor "
             f"of {found.rounded_ratio}; {found.enough} are enough for {who}."
         ]
-    said += map(str, upper.assumptions(question))
+    said += [_ASSUMED[each] for each in upper.assumptions(question)]
     if upper.runs and not upper.runs(question).is_proper:
         said.append("That learner's rule may lie outside the class.")
-    said += map(str, lower.assumptions(question))
+    said += [_ASSUMED[each] for each in lower.assumptions(question)]
     if question.allows_errors:
         said.append("The lower end is for data without noise, so allowing mistakes widens the bracket.")
     if question.hypotheses.is_known_by_dimension:
@@ -97,7 +102,7 @@ def _is_impractical(question: Question, value: Value | None) -> bool:
 
 def assumptions(theorem: Theorem, question: Question) -> tuple[str, ...]:
     """Those that the guarantee in words has not stated already."""
-    said = [str(each) for each in theorem.assumptions(question) if each is not Assumption.PERFECT_RULE]
+    said = [_ASSUMED[each] for each in theorem.assumptions(question) if each is not Assumption.PERFECT_RULE]
     if question.best_error is not None:
         said.append("The bound on the best rule's error is assumed, and may not be read off the training data.")
     return tuple(said)
