@@ -15,6 +15,7 @@ from pacbound.data.options import Options, Source
 from pacbound.data.table import Table, read_table
 from pacbound.errors import PacboundError
 from pacbound.evaluation.columns import expected_names
+from pacbound.evaluation.logs import inspect_ai, lm_eval
 from pacbound.evaluation.logs.recognise import opened_log
 from pacbound.evaluation.logs.results import Collected
 from pacbound.evaluation.options import CertifyOptions, Measure
@@ -113,8 +114,10 @@ def read_logs(sources: Sequence[Any], options: Options, request: CertifyOptions)
             logs += found
         else:
             (logs if _add_log(collected, source, options) else others).append(source)
-    if logs and others:
-        raise PacboundError(f"{logs[0]} is an evaluation log, and {others[0]} is not; give only logs, or only tables")
+    for other in others:
+        name = os.path.basename(str(other)) if _is_path(other) else ""
+        if logs and not (lm_eval.is_summary(name) or inspect_ai.is_listing(name)):  # which a * takes in with the logs
+            raise PacboundError(f"{logs[0]} is an evaluation log, and {other} is not; give only logs, or only tables")
     return collected if logs else None
 
 

@@ -13,7 +13,7 @@ from pacbound.data.table import Table, read_table
 from pacbound.evaluation import files
 from pacbound.evaluation.columns import check_direction, check_held_out, find_roles, for_cells
 from pacbound.evaluation.joining import join_tables
-from pacbound.evaluation.logs.results import MODEL, SCORE, TASK, Collected, Kind, long_tables
+from pacbound.evaluation.logs.results import CLUSTER, MODEL, SCORE, TASK, Collected, Kind, long_tables
 from pacbound.evaluation.options import CertifyOptions, Measure
 from pacbound.evaluation.outcomes import read_outcomes, unlabelled_notes, worst_notes
 from pacbound.evaluation.predictions import arrange
@@ -68,9 +68,10 @@ def _from_logs(collected: Collected, options: Options) -> tuple[Results, Certify
     kinds, models, found = [each.kind for each in tables], [], []
     by = request.by or ((TASK,) if any(each.has_tasks for each in tables) and not request.is_sequential else ())
     of_table = replace(request, results=(SCORE,), model=MODEL, item=collected.item_field, by=by, missing_as_worst=True)
-    for kind, columns, run_names, _ in tables:
+    for kind, columns, run_names, _, is_clustered in tables:
         table = read_table(columns, replace(for_cells(options), as_given=True), keep_spelling=True)
-        read, said = _from_table(table, of_table), worst_notes(SCORE, columns[SCORE].count(None))
+        units = replace(request.units, group=CLUSTER) if is_clustered else request.units
+        read, said = _from_table(table, replace(of_table, units=units)), worst_notes(SCORE, columns[SCORE].count(None))
         found.append(read._replace(notes=tuple(note for note in read.notes if note not in said)))
         measure = _name_of(kind, kinds)
         for model, run in zip(found[-1].models, run_names, strict=True):

@@ -15,7 +15,7 @@ class RunFile:
     path: str
     model: str | None  # None if the file does not name it
     items: Set[Hashable]
-    version: str | None = None  # tells this file from others of its folder, where its whole name should not
+    version: str | None = None  # shared by the files that one call of a tool wrote
 
     @property
     def folder(self) -> tuple[str, ...]:
@@ -59,6 +59,17 @@ def _folder_names(folders: Sequence[tuple[str, ...]]) -> list[str]:
     return ["/".join(tail[: len(tail) - end] or tail) for tail in tails]
 
 
+def _marks(parts: Sequence[RunFile]) -> dict[RunFile, str]:
+    """One call's files are one run, unless they share items. It is named by its version, or its first file."""
+    marks: dict[RunFile, str] = {}
+    for of_call in _grouped(parts, lambda part: part.version or part):
+        version, first = of_call[0].version, min(part.stem for part in of_call)
+        mark = version if version and version in first else first
+        is_one_run = not _share_items(of_call)
+        marks |= {part: mark if is_one_run else part.stem for part in of_call}
+    return marks
+
+
 def _runs(parts: Sequence[RunFile]) -> Iterator[tuple[RunFile, list[str]]]:
     """Each part of one model, with what tells its run from that model's other runs.
 
@@ -72,9 +83,9 @@ def _runs(parts: Sequence[RunFile]) -> Iterator[tuple[RunFile, list[str]]]:
     folders = _grouped(parts, lambda part: part.folder)
     names = _folder_names([each[0].folder for each in folders])
     for name, in_folder in zip(names, folders, strict=True):
-        is_one_run = not _share_items(in_folder)
+        marks = _marks(in_folder) if _share_items(in_folder) else {}
         for part in in_folder:
-            yield part, [*([name] if len(folders) > 1 else []), *([] if is_one_run else [part.version or part.stem])]
+            yield part, [*([name] if len(folders) > 1 else []), *([marks[part]] if marks else [])]
 
 
 def name_runs(parts: Sequence[RunFile]) -> dict[RunFile, str]:

@@ -1,7 +1,7 @@
 """What every adapter yields."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 Json: TypeAlias = Any  # a log's structure is the tool's, and is checked by use
@@ -19,6 +19,9 @@ class LogEntry(NamedTuple):
     variant: str = ""  # how the answer was extracted, where a tool tries several ways
     other_scores: Mapping[str, object] = {}  # those that are certified only when asked for
     wording: str = ""  # stands in for `question` within one run, where two runs may word a question differently
+    details: str = ""  # what tells it from other items of its task that are worded alike; they are otherwise copies
+    clusters: Collection[str] = ()  # each is shared by items that the log says depend on each other
+    exempt_from: Collection[str] = ()  # the metrics that are meant only for other items; it has failed on any other
 
 
 class Log(NamedTuple):
@@ -27,6 +30,9 @@ class Log(NamedTuple):
     entries: Iterable[LogEntry]
     unfinished: int = 0  # the entries that stand for samples that were never run
     notes: Sequence[str] = ()
+    version: str | None = None  # shared by the files that one call of the tool wrote
+    losses: Collection[str] = ()  # the metrics for which the tool says that less is better
+    not_means: Collection[str] = ()  # the metrics that it reports by another aggregate than their mean
 
 
 def hash_of(question: Json) -> str:

@@ -16,6 +16,7 @@ from pacbound.evaluation.logs.log import Json, Log
 
 _HEAD = 1 << 16  # characters, within which a log shows one of the keys below
 _KEY_OF_A_LOG = re.compile(r'"(doc_id|promptIdx|provider|eval|evalId)"\s*:')
+_ARRAY_OF_DOCUMENTS = re.compile(r'\s*\[\s*\{\s*"doc_id"')  # as the harness wrote its samples in 0.4.2
 
 
 def _from_archive(file: Input) -> Log | None:
@@ -61,6 +62,9 @@ def _records(file: Input) -> Iterator[Json]:
 def _from_text(file: Input) -> Log | None:
     head = file.lines.characters(_HEAD)
     file.lines.unread(head.lstrip())
+    if _ARRAY_OF_DOCUMENTS.match(head) and '"filtered_resps"' in head:
+        records = json.loads(whole_text(file))
+        return lm_eval.read(records, file.name) if lm_eval.is_line(records[0]) else None
     if not head.lstrip().startswith("{") or not _KEY_OF_A_LOG.search(head):
         return None
     line = file.lines.start_of_line(MAX_ROW_CHARACTERS)

@@ -10,24 +10,16 @@ from pacbound.data.names import name_list
 from pacbound.data.options import Options
 from pacbound.errors import PacboundError, unknown
 from pacbound.evaluation.columns import is_named_like_a_loss
-from pacbound.evaluation.logs import lm_eval
+from pacbound.evaluation.logs.items import Attempt, Draws, Item, complete, find_draws, pair_shuffled
 from pacbound.evaluation.logs.log import Json, Log, LogEntry
-from pacbound.evaluation.options import CertifyOptions
+from pacbound.evaluation.options import CertifyOptions, Measure
 from pacbound.evaluation.runs import RunFile, name_runs
 from pacbound.exact.numbers import spell
 from pacbound.guarantees.metrics import Scale
 from pacbound.spelling import option
 
 MODEL, TASK, SCORE = "model", "task", "score"  # the columns of a long table, beside the item's
-
-
-class Item(NamedTuple):
-    task: str
-    name: str
-    question: str
-
-    def __str__(self) -> str:
-        return f"{self.name!r:.40} of {self.task}" if self.task else f"{self.name!r:.40}"
+CLUSTER = "cluster"  # a further one, where the logs say which items depend on each other
 
 
 class Kind(NamedTuple):
@@ -35,17 +27,6 @@ class Kind(NamedTuple):
 
     metric: str
     variant: str
-
-
-class Attempt(NamedTuple):
-    """What is kept of an entry."""
-
-    item: Item
-    variant: str
-    scores: Mapping[str, object]  # those that were asked for
-    fields: Mapping[str, object]
-    has_failed: bool  # whether it has no score of any kind
-    wording: str
 
 
 class _Row(NamedTuple):
@@ -81,6 +62,8 @@ class Collected:
     item_field: str = ""
     parts: dict[RunFile, list[Attempt]] = field(default_factory=dict)
     metrics: dict[str, None] = field(default_factory=dict)  # all that the logs have, in order
+    losses: set[str] = field(default_factory=set)
+    not_means: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -96,7 +79,7 @@ class Collected:
         if log.unfinished and not self.request.missing_as_worst:
             raise PacboundError(
                 f"{path} lacks {log.unfinished:,} of its samples, and leaving them out could flatter the model; finish "
-                f"the run, or give {option('missing_as_worst', True)}"
+                f"the run, leave the log out if it was retried, or give {option('missing_as_worst', True)}"
             )
         self.item_field = self.item_field or log.item_field
         asked, fields, by_model = self.asked, self.fields, defaultdict(list)
@@ -109,12 +92,15 @@ class Collected:
                 item = Item(entry.task or "", entry.item, entry.question)
                 kept = {name: _field(entry, name) for name in fields}
                 scores, wording = _scores(entry, asked), entry.question or entry.wording
-                has_failed = not scores and not entry.scores
-                by_model[entry.model].append(Attempt(item, entry.variant, scores, kept, has_failed, wording))
+                has_failed = all(value is None for value in (*scores.values(), *entry.scores.values()))
+                described = wording, entry.details, entry.clusters, entry.exempt_from
+                by_model[entry.model].append(Attempt(item, entry.variant, scores, kept, has_failed, *described))
         if not by_model and not wanted:
             raise PacboundError(f"{path} is a log of {log.tool} with no samples; run it again, and have them logged")
         for model, attempts in by_model.items():
-            self.parts[RunFile(path, model, {each.item for each in attempts}, lm_eval.date_in_name(path))] = attempts
+            self.parts[RunFile(path, model, {each.item for each in attempts}, log.version)] = attempts
+        self.losses.update(log.losses)
+        self.not_means.update(log.not_means)
         self.notes += [f"{path}: {note}" for note in log.notes]
 
 
@@ -123,6 +109,7 @@ class LongTable(NamedTuple):
     columns: dict[str, list[object]]
     runs: list[str]  # in order of appearance
     has_tasks: bool
+    is_clustered: bool
 
 
 class Tables(NamedTuple):
@@ -142,42 +129,11 @@ def _by_run(collected: Collected, runs: Mapping[RunFile, str]) -> dict[str, list
     return attempts
 
 
-def _complete(attempts: dict[str, list[Attempt]], missing_as_worst: bool) -> None:
-    """Give every run every item, as an attempt with no score where it has none."""
-    everyone = {(each.item, each.variant): (run, each) for run, own in attempts.items() for each in own}
-    for run, own in attempts.items():
-        known = {(each.item, each.variant) for each in own}
-        lacking = [found for key, found in everyone.items() if key not in known]
-        if lacking and not missing_as_worst:
-            other, attempt = lacking[0]
-            raise PacboundError(
-                f"{run!r:.60} has no result for {len(lacking):,} item(s) that {other!r:.60} has, such as "
-                f"{attempt.item}; models must be compared on the same questions, so give the same tasks for each, or "
-                f"{option('missing_as_worst', True)} if its run failed on them"
-            )
-        own += [attempt._replace(scores={}, has_failed=True) for _, attempt in lacking]
-
-
 def _values(score: object) -> Sequence[object]:
     """A list of Booleans is a group of results, such as those of a prompt's instructions."""
     if isinstance(score, list) and all(isinstance(each, bool) for each in score):
         return score or [None]
     return [None if score != score else score]
-
-
-def _draws(attempts: Mapping[str, list[Attempt]]) -> dict[Item, Hashable]:
-    """Two tasks may ask one question, as with and without a chain of thought. It is then drawn only once.
-
-    Its wording is enough to know it by, unless a task has several items that are worded alike.
-    """
-    wordings: dict[Item, str] = {}
-    for own in attempts.values():
-        for each in own:
-            if each.wording:
-                wordings.setdefault(each.item, each.wording)
-    in_task = Counter((item.task, wording) for item, wording in wordings.items())
-    shared = {wording for (_, wording), items in in_task.items() if items > 1}
-    return {item: (item.name, wording) if wording in shared else wording for item, wording in wordings.items()}
 
 
 def _without_stray_texts(kind: Kind, rows: list[_Row], missing_as_worst: bool) -> list[_Row]:
@@ -214,9 +170,23 @@ def _is_nearly_usable(rows: Sequence[_Row], scale: Scale) -> bool:
     return 10 * sum(_unusable([each], scale) is not None for each in values) <= len(values)
 
 
+def _why_no_score(kind: Kind, rows: Sequence[_Row], collected: Collected) -> str | None:
+    """Why a metric is no score, whatever the range."""
+    values = [row.attempt.scores[kind.metric] for row in rows if row.value is not None]
+    if values and all(isinstance(each, list) and len(each) == 2 for each in values):
+        return "its values are pairs, such as a label and a prediction, which have no mean"
+    is_meant = collected.request.measure is Measure.LOSS or collected.options.as_given
+    if kind.metric in collected.losses and not is_meant:
+        return f"its tool says that less is better; give {option('loss', kind.metric)}"
+    return None
+
+
 def _reason_to_leave_out(kind: Kind, rows: Sequence[_Row], collected: Collected, scale: Scale) -> str | None:
     """A metric that the user has asked for, or expects, is refused instead."""
-    request, problem = collected.request, _unusable([row.value for row in rows], scale)
+    request, no_score = collected.request, _why_no_score(kind, rows, collected)
+    if no_score and not collected.asked:
+        return no_score
+    problem = no_score or _unusable([row.value for row in rows], scale)
     if problem and collected.asked:
         raise PacboundError(f"{kind.metric} cannot be certified: {problem}")
     if not collected.asked and is_named_like_a_loss(kind.metric) and not collected.options.as_given:
@@ -233,7 +203,10 @@ def _rows(kind: Kind, attempts: Mapping[str, list[Attempt]], is_gate: bool) -> I
 
     A task whose attempts all failed does not show which kinds it has, so it counts towards every kind.
     """
-    relevant = {run: [each for each in own if each.variant == kind.variant] for run, own in attempts.items()}
+    relevant = {
+        run: [each for each in own if each.variant == kind.variant and kind.metric not in each.exempt_from]
+        for run, own in attempts.items()
+    }
     tasks = {each.item.task for own in relevant.values() for each in own if kind.metric in each.scores}
     scored = {each.item.task for own in relevant.values() for each in own if not each.has_failed}
     for run, own in relevant.items():
@@ -249,15 +222,20 @@ def _rows(kind: Kind, attempts: Mapping[str, list[Attempt]], is_gate: bool) -> I
             yield from (_Row(run, each, value) for value in _values(each.scores.get(kind.metric)))
 
 
-def _table(kind: Kind, rows: Sequence[_Row], collected: Collected, draws: Mapping[Item, Hashable]) -> LongTable:
+def _table(kind: Kind, rows: Sequence[_Row], collected: Collected, draws: Draws) -> LongTable:
+    drawn = [draws.of_item.get(each.item, each.item) for _, each, _ in rows]
     items: dict[Hashable, int] = {}
     runs: dict[str, int] = {}
     columns: dict[str, list[object]] = {
         MODEL: [runs.setdefault(run, len(runs)) for run, _, _ in rows],
         TASK: [each.item.task for _, each, _ in rows],
-        collected.item_field: [items.setdefault(draws.get(each.item, each.item), len(items)) for _, each, _ in rows],
+        collected.item_field: [items.setdefault(each, len(items)) for each in drawn],
         SCORE: [float(value) if isinstance(value, int | float) else None for _, _, value in rows],
     }
+    is_clustered = not collected.request.units.named and any(each in draws.clusters for each in drawn)
+    if is_clustered:
+        groups: dict[Hashable, int] = {}
+        columns[CLUSTER] = [groups.setdefault(draws.clusters.get(each, each), len(groups)) for each in drawn]
     for name in collected.fields:
         # A sample that was never run has no fields, so an item's are taken from any attempt that has them.
         of_item = {each.item: each.fields[name] for _, each, _ in rows if each.fields[name] is not None}
@@ -268,7 +246,7 @@ def _table(kind: Kind, rows: Sequence[_Row], collected: Collected, draws: Mappin
         columns[name] = [
             of_item.get(each.item) if each.fields[name] is None else each.fields[name] for _, each, _ in rows
         ]
-    return LongTable(kind, columns, list(runs), len(set(columns[TASK])) > 1)
+    return LongTable(kind, columns, list(runs), len(set(columns[TASK])) > 1, is_clustered)
 
 
 def long_tables(collected: Collected, scale: Scale) -> Tables:
@@ -281,8 +259,10 @@ def long_tables(collected: Collected, scale: Scale) -> Tables:
     for name in collected.asked:
         if all(kind.metric != name for kind in kinds):
             raise unknown("metric in the log called", name, collected.metrics)
-    _complete(attempts, request.missing_as_worst)
-    draws = _draws(attempts)
+    pair_shuffled(attempts)
+    complete(attempts, request.missing_as_worst)
+    draws = find_draws(attempts, request.units.independent)
+    notes += draws.notes
     for kind in kinds:
         rows = list(_rows(kind, attempts, is_gate=request.baseline is not None))
         rows = _without_stray_texts(kind, rows, request.missing_as_worst)
@@ -292,6 +272,8 @@ def long_tables(collected: Collected, scale: Scale) -> Tables:
             continue
         for run, count in Counter(run for run, _, value in rows if value is None).items():
             notes.append(f"{count:,} sample(s) of {run or 'the log'} have no {kind.metric}, and count as the worst")
+        if kind.metric in collected.not_means:
+            notes.append(f"{kind.metric} is a mean over items here, where its tool reports another aggregate")
         tables.append(_table(kind, rows, collected, draws))
     if not tables:
         raise PacboundError("; ".join(["the log has no score that can be certified", *dict.fromkeys(notes)]))
