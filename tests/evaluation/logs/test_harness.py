@@ -92,3 +92,8 @@ def test_a_run_that_only_predicted_has_no_score(tmp_path):
     log = write_lines(tmp_path / "a.jsonl", [each | {"bypass": None} for each in harness("a", 0, metric="bypass")])
     with pytest.raises(PacboundError, match="no score that can be certified"):
         pacbound.certify(log)
+
+
+def test_an_early_harness_writes_one_array(tmp_path):
+    documents = [{"doc_id": i, "doc": {"q": i}, "resps": [], "filtered_resps": [], "acc": i < 3} for i in range(10)]
+    assert means(pacbound.certify(write_json(tmp_path / "model_task.jsonl", documents))) == {"acc": 0.3}
