@@ -1,10 +1,12 @@
 """Random rules of each class that are simple enough to print, and seldom nearly constant on the unit cube."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.random import Generator
 
 from pacbound.classes.family import Shape
 from pacbound.errors import PacboundError
@@ -13,11 +15,14 @@ from pacbound.rules.rules import DecisionList, Formula, Halfspace, Lookup, Parit
 from pacbound.shattering.enumeration import cube
 from pacbound.spelling import option
 
+if TYPE_CHECKING:  # `learn` needs the catalogue, and often no random numbers, which are slow to load
+    from numpy.random import Generator
+
 MAX_TABLE_FEATURES = 16
 MAX_PIECES = 1000
 MAX_DEPTH = 10
 
-RandomTarget = Callable[[Shape, Generator], Rule]
+RandomTarget = Callable[[Shape, "Generator"], Rule]
 
 
 def _features(rng: Generator, d: int, size: int) -> Term:
