@@ -48,7 +48,7 @@ def _unlisted(cell: str, separator: str) -> str:
     return cell[1:-1].replace(",", separator) if cell.startswith("[") and cell.endswith("]") else cell
 
 
-def _questions(table: TextRows, positions: Mapping[str, int], options: Options) -> Iterator[dict[str, str]]:
+def _questions(table: TextRows, positions: Mapping[str, int], options: Options) -> list[dict[str, str]]:
     """What each row asks, for the rows that are as wide as the header."""
     header = table.header or []
     rows = [row for row in table.rows if len(row) == len(header)]
@@ -63,8 +63,12 @@ def _questions(table: TextRows, positions: Mapping[str, int], options: Options) 
         columns.update(zip(numeric, plain_numbers([*numeric.values()], names, options, table.separator), strict=True))
     for keyword in columns.keys() & _LIST_SEPARATORS.keys():
         columns[keyword] = [_unlisted(cell, _LIST_SEPARATORS[keyword]) for cell in columns[keyword]]
-    for cells in zip(*columns.values(), strict=True):
-        yield {keyword: cell for keyword, cell in zip(columns, cells, strict=True) if cell}
+    questions: list[dict[str, str]] = [{} for _ in rows]
+    for keyword, cells in columns.items():
+        for question, cell in zip(questions, cells, strict=True):
+            if cell:
+                question[keyword] = cell
+    return questions
 
 
 def _answer(asked: Values, given: Values, solver: Solver) -> Answer:
@@ -130,7 +134,7 @@ def run_batch(path: str, flags: Sequence[Flag], given: Values, reading: Values, 
         advice = "--batch needs rows under a header that names each flag once, as in class,d,eps,delta"
         raise PacboundError("; ".join([advice, *column_notes, *table.notes]))
     solver: Solver = whole_result if output.format == "json" else headline
-    answers = [*_answers(table, _questions(table, positions, options), given, solver)]
+    answers = [*_answers(table, iter(_questions(table, positions, options)), given, solver)]
     answered = [answer for answer in answers if not isinstance(answer, str)]
     problems = [answer for answer in answers if isinstance(answer, str)]
     table_notes = [*table.notes, *column_notes]

@@ -52,7 +52,7 @@ def write_csv(view: View, stream: TextIO) -> None:
     grid = _with_notes(view)
     writer, own = csv_writer(stream), grid.passed_through
     for row in chain([grid.header] if grid.header else [], grid.rows):
-        writer.writerow([*row[:own], *(guarded(cell_text(cell)) for cell in row[own:])])
+        writer.writerow(row if len(row) <= own else [*row[:own], *(guarded(cell_text(cell)) for cell in row[own:])])
 
 
 def _latex_row(row: list[str]) -> str:

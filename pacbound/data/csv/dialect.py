@@ -58,8 +58,10 @@ def _is_wrapped(cell: str) -> bool:
     return len(text) > 1 and text[0] == text[-1] == APOSTROPHE
 
 
-def is_blank(cells: Iterable[str]) -> bool:
+def is_blank(cells: Sequence[str]) -> bool:
     """Whether a row has no text. This includes the fences and rules around a table copied from Markdown."""
+    if cells and cells[0][:1].isalnum():
+        return False
     return all(map(_DECORATION.fullmatch, filter(None, map(str.strip, cells))))
 
 
