@@ -16,7 +16,7 @@ NumberedRow = tuple[int, Sequence[Value]]
 
 
 def _is_filled(cells: Sequence[Value]) -> bool:
-    return cells.count("") + cells.count(None) < len(cells) and not is_blank(map(spell_value, cells))
+    return cells.count("") + cells.count(None) < len(cells) and any(not is_blank([spell_value(each)]) for each in cells)
 
 
 def _as_text(rows: Sequence[NumberedRow]) -> list[Row]:
