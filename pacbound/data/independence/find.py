@@ -96,11 +96,14 @@ def copy_units(codes: UnitCodes, evidence: str) -> Units:
     return Units(UnitKind.DISTINCT_ROW, None, codes, reason=f"{evidence}. {overriding()}.")
 
 
-def depends_on_time(times: Times, values: NDArray[np.number], delta: fmpq, seed: int) -> bool:
+def depends_on_time(
+    times: Times, values: NDArray[np.number], delta: fmpq, seed: int, groups: UnitCodes | None = None
+) -> bool:
     alpha = DeltaShare().divided(1 / TIME_TEST_SHARE, "the test of time order").alpha(delta)
     is_known = times.is_known
     log_alpha = log(int(alpha.p)) - log(int(alpha.q))
-    return time_order.are_dependent(times.values[is_known], values[is_known], log_alpha, seed)
+    groups = None if groups is None else groups[is_known]
+    return time_order.are_dependent(times.values[is_known], values[is_known], log_alpha, seed, groups)
 
 
 def _recur_every_day(group: Identifier, times: Times) -> bool:
@@ -120,7 +123,7 @@ class FoundUnits(NamedTuple):
 class _TimeTest(NamedTuple):
     times: Times
     tested: Rows  # among the rows that are used
-    passing: RawColumn | None  # names groups that come and go, of which each has one row in the test
+    passing: Identifier | None  # groups that come and go, of which each counts once in the test
 
 
 @dataclass(frozen=True, eq=False)
@@ -207,8 +210,8 @@ class Independence:
             return None
         if group is None or _recur_every_day(group, dated):
             return _TimeTest(times, repeated, None)
-        tested = _one_row_of_each(group, dated)
-        return None if tested is None else _TimeTest(times, tested, group.column)
+        tested = _first_day_rows(group, dated, repeated)
+        return None if tested is None else _TimeTest(times, tested, group)
 
     def units(self, target: Target, repeated: Rows, times: Sequence[Times], delta: fmpq, seed: int) -> FoundUnits:
         """`times` are those of `possible_times` that count. The first on which the target depends gives the days."""
@@ -222,11 +225,12 @@ class Independence:
         evidence = f"The {'labels' if target.labels else 'targets'} depend on each other"
         for each, tested, passing in tests:
             own_delta = DeltaShare().divided(len(tests), "which column of dates").alpha(delta)
-            if depends_on_time(each.take(self.rows).take(tested), target.y[tested], own_delta, seed):
+            groups = None if passing is None else passing.groups[tested]
+            if depends_on_time(each.take(self.rows).take(tested), target.y[tested], own_delta, seed, groups):
                 if passing is None:
                     found = _by_day(each, rows, evidence, self.group)
                 else:
-                    found = _by_first_day(each, rows, evidence, passing)
+                    found = _by_first_day(each, rows, evidence, passing.column)
                 break
         else:
             found = FoundUnits(self.without_time(target, repeated), rows, [])
@@ -250,18 +254,21 @@ def is_after_first_day(group: Identifier, times: Times) -> Mask:
     return is_later & np.not_equal(group.codes, MISSING)
 
 
-def _one_row_of_each(group: Identifier, times: Times) -> Counts | None:
-    """A row from each group's first day, for the test of time order. If the groups are independent, so are these.
+def _first_day_rows(group: Identifier, times: Times, repeated: Rows) -> Counts | None:
+    """The rows of each group's first day, for the test of time order. The table's end cuts off only later ones.
 
     None if the groups are few, or last so long that most rows come later: days could not then keep them apart.
     """
-    first = np.flatnonzero(times.is_known & ~is_after_first_day(group, times))
-    chosen = first[np.unique(group.groups[first], return_index=True)[1]]
-    return chosen if 2 * len(first) > len(group.groups) and len(chosen) >= time_order.MIN_ROWS else None
+    rows = np.arange(len(group.groups))[repeated]
+    first = rows[(times.is_known & ~is_after_first_day(group, times))[rows]]
+    return first if 2 * len(first) > len(rows) and len(distinct(group.groups[first])) >= time_order.MIN_ROWS else None
 
 
 def _by_first_day(times: Times, rows: Rows, evidence: str, group: RawColumn) -> FoundUnits:
-    """Days, with each group kept to its first day, so that no group is on both sides of a split."""
+    """Days, with each group kept to its first day, so that no group is on both sides of a split.
+
+    The rows that are left out may be harder than the others, so the claim does not cover rows like them.
+    """
     rows = np.arange(group.rows)[rows]
     is_later = is_after_first_day(Identifier.of(group, Names.PERSON, rows), times.take(rows))
     units, kept, notes = _by_day(times, rows[~is_later], evidence, None)
@@ -270,6 +277,8 @@ def _by_first_day(times: Times, rows: Rows, evidence: str, group: RawColumn) -> 
             f"left out {later:,} row(s) whose {group.name!r} also occurs on an earlier day; "
             f"{option('time', times.column.name)} keeps them"
         )
+        scope = f"The claim covers only rows on the first day of their {group.name!r}; later ones may do worse."
+        units = replace(units, reason=f"{scope} {units.reason}")
     return FoundUnits(replace(units, new_groups=group.name), kept, notes)
 
 

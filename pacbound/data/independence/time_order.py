@@ -19,7 +19,7 @@ from pacbound.data.independence import written_times
 from pacbound.data.independence.identifiers import words_of
 from pacbound.data.quantities import moments_in
 from pacbound.data.store import Floats, Mask
-from pacbound.data.units import UnitCodes
+from pacbound.data.units import UnitCodes, renumbered
 from pacbound.errors import PacboundError
 from pacbound.spelling import option
 
@@ -215,8 +215,8 @@ def _indicators(target: NDArray[np.number]) -> Iterator[Mask]:
     """Whether each row has one of the commonest labels, or for numbers, whether it is above each quartile."""
     if target.dtype.kind == "f":
         quartiles = np.quantile(target, [0.25, 0.5, 0.75], method="lower")
-        cuts = np.unique(np.minimum(quartiles, np.max(target, where=target < target.max(), initial=-np.inf)))
-        yield from (target > cut for cut in cuts[np.isfinite(cuts)])
+        thresholds = np.unique(np.minimum(quartiles, np.max(target, where=target < target.max(), initial=-np.inf)))
+        yield from (target > each for each in thresholds[np.isfinite(thresholds)])
         return
     counts = np.bincount(target)
     commonest = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
@@ -225,18 +225,34 @@ def _indicators(target: NDArray[np.number]) -> Iterator[Mask]:
     yield from (target == label for label in tested)
 
 
-def are_dependent(times: Floats, target: NDArray[np.number], log_alpha: float, seed: int) -> bool:
-    """If the rows are independent and identically distributed, this is true with a chance of at most alpha.
+def _by_group(times: Floats, indicators: list[Mask], groups: UnitCodes) -> tuple[Floats, list[Mask]]:
+    """Each group's earliest time, and whether its mean of each indicator is above each quartile of those means.
+
+    One row of each group would also give a valid test, but its noise hides what a bound on group means depends on.
+    """
+    sizes = np.bincount(groups)
+    starts = np.full(len(sizes), np.inf)
+    np.minimum.at(starts, groups, times)
+    return starts, [above for each in indicators for above in _indicators(np.bincount(groups, each) / sizes)]
+
+
+def are_dependent(
+    times: Floats, target: NDArray[np.number], log_alpha: float, seed: int, groups: UnitCodes | None = None
+) -> bool:
+    """If the rows, or the groups, are independent and identically distributed, this has a chance of at most alpha.
 
     `target` holds the codes of labels, or floats. Half of alpha goes to the runs, which show dependence between
     neighbours, and half to the stretches, which show drift and days that differ.
     """
+    indicators = list(_indicators(target))
+    if groups is not None:
+        times, indicators = _by_group(times, indicators, renumbered(groups))
     random = np.random.default_rng([seed, 1])  # not the stream that splits the rows
     order = random.permutation(len(times))
     order = order[np.argsort(times[order], kind="stable")]
-    indicators, chances = list(_indicators(target[order])), _Arrangements(len(times), random)
+    chances = _Arrangements(len(times), random)
     scales = [2**halvings for halvings in range(_MAX_HALVINGS + 1) if 2 * _MIN_STRETCH * 2**halvings <= len(times)]
-    for values in indicators:
+    for values in (each[order] for each in indicators):
         log_share = log_alpha - log(2 * len(indicators))
         if chances.log_p_of_runs(values) <= log_share:
             return True
