@@ -260,3 +260,44 @@ def test_a_bound_on_a_root_is_rounded_outward():
 def test_a_certificate_names_the_risk_that_it_bounds():
     names = [bound_risk(Losses.of_counts([1], [9], each), ALL, DELTA).loss for each in (ERROR, metrics.recall(1))]
     assert names == ["error", "miss rate"]
+
+
+def test_a_perfect_rule_never_fails_a_target_of_zero():
+    assert decide(Losses.of_counts([0], [50]), ALL, DELTA, fmpq(0)) == "undecided"
+
+
+def test_an_auc_that_nothing_proves_is_vacuous():
+    no_positives = Discordance.of(np.array([]), np.array([0.5]))
+    assert no_positives.upper_bound(DELTA, 6) == Discordance(fmpq(1, 2), 1).upper_bound(fmpq(1, 10**40), 6) == 1
+
+
+def test_errors_are_counted_only_among_losses_of_0_and_1():
+    assert [Losses.of_values(ERROR, np.array(each)).errors for each in ([0.0, 1, 1], [0, 0.5, 1])] == [2, None]
+
+
+def test_the_brier_score_is_the_squared_distance_of_a_probability_from_the_truth():
+    losses = metrics.brier_score(1).loss(np.array([1, 0, 0, 1]), np.array([0.25, 0.25, 1.5, -1]))
+    assert losses.tolist() == [9 / 16, 1 / 16, 1, 1]
+
+
+def test_precision_at_a_prevalence_is_zero_or_one_where_one_kind_of_answer_is_absent():
+    precision = metrics.precision_at_prevalence(1, fmpq(1, 10))
+    assert [precision.risk([fmpq(miss), fmpq(alarm)], True) for miss, alarm in ((0, 0), (1, 1), (1, 0))] == [0, 1, 1]
+
+
+def test_a_root_or_a_reweighted_ratio_is_not_one_ratio():
+    others = metrics.root_mean_squared_error(fmpq(0), fmpq(1)), ERROR._replace(combine=max)
+    assert [each.is_one_ratio for each in (ERROR, *others)] == [True, False, False]
+
+
+@pytest.mark.parametrize(("low", "high"), [("1000.1", "1000.4"), ("-0.001", "-0.0009997"), ("-9000.1", "0.1")])
+def test_the_slack_of_a_numeric_error_covers_its_rounding(low, high):
+    low, high, rng = Fraction(low), Fraction(high), np.random.default_rng(0)
+    truth, predicted = ([low + (high - low) * k / 997 for k in rng.integers(998, size=200).tolist()] for _ in range(2))
+    ends = fmpq(*low.as_integer_ratio()), fmpq(*high.as_integer_ratio())
+    assert metrics.Scale(*ends).width == ends[1] - ends[0]
+    for power, metric in ((1, metrics.mean_absolute_error(*ends)), (2, metrics.root_mean_squared_error(*ends))):
+        losses = metric.loss(np.array(truth, float), np.array(predicted, float)).tolist()
+        exact = [(abs(a - b) / (high - low)) ** power for a, b in zip(truth, predicted, strict=True)]
+        assert max(abs(Fraction(a) - b) for a, b in zip(losses, exact, strict=True)) <= metric.slack < 1e-10
+    assert metric.loss(np.array([float(high + (high - low) / 4)]), np.array([float(low)])).tolist() == [1]

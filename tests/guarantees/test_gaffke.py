@@ -7,16 +7,18 @@ import mpmath
 import numpy as np
 import pytest
 from flint import acb, arb, ctx, fmpq
-from scipy import stats
+from scipy import integrate, stats
 
+from pacbound.guarantees.binomial import binomial_interval
 from pacbound.guarantees.certificate import sample_lower, sample_upper
 from pacbound.guarantees.gaffke import bound as gaffke
 from pacbound.guarantees.gaffke import contour
 from pacbound.guarantees.gaffke.contour import Contour, Saddle
 from pacbound.guarantees.gaffke.exponentials import MAX_ROUGH_ERROR, bound_chance, is_chance_at_most, race
 from pacbound.guarantees.gaffke.histogram import Histogram
+from pacbound.guarantees.gaffke.screen import screen
 
-LEVEL = fmpq(1, 20)
+ALPHA = fmpq(1, 20)
 
 
 def by_residues(weights):
@@ -118,8 +120,9 @@ def test_every_rounding_of_a_double_is_allowed_for(monkeypatch):
     assert integral._small_logarithm()[1].real.rad() >= 740 * float(half_ulp) * small > 0
     tight = integral.bound()
     logarithm, _ = integral._small_logarithm()
-    monkeypatch.setattr(integral, "_small_logarithm", lambda: (logarithm - 0.01, acb(arb(0, 0.01))))
-    assert integral.bound() >= tight * (1 - 1e-9)
+    for shift in (-0.01, 0.01):
+        monkeypatch.setattr(integral, "_small_logarithm", lambda by=shift: (logarithm + by, acb(arb(0, 0.01))))
+        assert integral.bound() >= tight * (1 - 1e-9)
 
 
 def test_the_series_keeps_to_small_tilts_however_high_the_last_node(monkeypatch):
@@ -161,7 +164,7 @@ def test_the_power_series_encloses_the_logarithm():
 
 
 @pytest.mark.parametrize(("errors", "size"), [(88, 500), (0, 20), (3, 10), (0, 300), (59, 60), (30_000, 100_000)])
-@pytest.mark.parametrize("alpha", [LEVEL, fmpq(1, 10**12), fmpq(9, 10)])
+@pytest.mark.parametrize("alpha", [ALPHA, fmpq(1, 10**12), fmpq(9, 10)])
 def test_on_errors_it_is_clopper_and_pearson(errors, size, alpha):
     exact = stats.beta.isf(float(alpha), errors + 1, size - errors)
     sample = Histogram.of_errors(errors, size)
@@ -174,8 +177,8 @@ def test_on_errors_it_is_clopper_and_pearson(errors, size, alpha):
 def test_equal_losses_have_a_closed_form():
     for size in (1, 20, 400):
         exact = 0.25 + 0.75 * (1 - mpmath.mpf("0.05") ** (mpmath.mpf(1) / size))
-        assert 0 <= float(sample_upper(Histogram.of(np.full(size, 0.25)), LEVEL, 6)) - exact < 1e-9
-    assert sample_upper(Histogram.of(np.ones(9)), LEVEL, 6) == gaffke.upper_bound(Histogram.of(np.ones(90)), LEVEL) == 1
+        assert 0 <= float(sample_upper(Histogram.of(np.full(size, 0.25)), ALPHA, 6)) - exact < 1e-9
+    assert sample_upper(Histogram.of(np.ones(9)), ALPHA, 6) == gaffke.upper_bound(Histogram.of(np.ones(90)), ALPHA) == 1
     assert sample_upper(Histogram.of(np.full(50, 0.5)), fmpq(1, 10**5000), 6) == 1
 
 
@@ -183,21 +186,22 @@ def test_it_is_a_quantile_of_a_dirichlet_mean():
     rng = np.random.default_rng(3)
     losses = rng.beta(1, 5, 60)
     means = rng.dirichlet(np.ones(61), 40_000) @ np.append(losses, 1)
-    assert np.mean(means > float(sample_upper(Histogram.of(losses), LEVEL, 6))) == pytest.approx(0.05, abs=0.004)
+    assert np.mean(means > float(sample_upper(Histogram.of(losses), ALPHA, 6))) == pytest.approx(0.05, abs=0.004)
 
 
-def test_slack_moves_both_limits_outward():
+def test_slack_moves_both_bounds_outward():
     losses = np.arange(1, 101) / 200
     exact, rough = Histogram.of(losses), Histogram.of(losses, slack=0.01)
-    assert float(sample_upper(rough, LEVEL, 6) - sample_upper(exact, LEVEL, 6)) == pytest.approx(0.01)
-    assert float(sample_lower(rough, LEVEL, 6) - sample_lower(exact, LEVEL, 6)) == pytest.approx(-0.01)
+    assert float(sample_upper(rough, ALPHA, 6) - sample_upper(exact, ALPHA, 6)) == pytest.approx(0.01)
+    assert float(sample_lower(rough, ALPHA, 6) - sample_lower(exact, ALPHA, 6)) == pytest.approx(-0.01)
 
 
 def test_a_wrong_guess_is_never_reported(monkeypatch):
     sample = Histogram.of(np.arange(1, 11) / 20)
-    right = gaffke.upper_bound(sample, LEVEL)
+    right = gaffke.upper_bound(sample, ALPHA)
     monkeypatch.setattr(gaffke, "_estimate_bound", lambda *_: float(right) - 1e-4)
-    assert gaffke.upper_bound(sample, LEVEL) >= right - fmpq(1, 10**9)
+    gaffke.upper_bound.cache_clear()
+    assert gaffke.upper_bound(sample, ALPHA) >= right - fmpq(1, 10**9)
 
 
 def test_many_scores_cost_little_over_the_normal_approximation():
@@ -208,10 +212,55 @@ def test_many_scores_cost_little_over_the_normal_approximation():
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_the_rough_figures_enclose_the_chance_that_a_race_gives(seed):
+def test_the_rough_values_enclose_the_chance_that_a_race_gives(seed):
     random = np.random.default_rng(seed)
     spread = random.choice([0.001, 0.1, 0.5])
     weights = np.append(np.clip(spread * random.standard_t(3, 60) - random.uniform(0, spread), -1, 1), 1)
     exact = race(weights[weights > 0].tolist(), (-weights[weights < 0]).tolist(), 1.0)
     saddle = Saddle(weights, np.ones(61, np.intp))
     assert np.exp(saddle.rough_log()) / MAX_ROUGH_ERROR < exact <= saddle.chernoff_bound() * saddle.absolute_integral()
+
+
+@pytest.mark.parametrize(("weights", "counts"), list(cases()))
+def test_the_absolute_integral_is_a_little_above_its_quadrature(weights, counts):
+    saddle = Saddle(weights, counts)
+    exact, _ = integrate.quad(lambda t: np.prod(np.hypot(1, t * saddle.tilts) ** -counts) / np.hypot(1, t), 0, np.inf)
+    assert 1 < saddle.absolute_integral() * np.pi / exact < 1.2
+    assert by_race(weights, counts) <= as_mpf(Contour(weights, counts, nats=6).bound())
+
+
+@pytest.mark.parametrize("slack", [0, 0.005])
+def test_the_screen_proves_only_what_a_race_does(slack):
+    rng = np.random.default_rng(7)
+    for sample in (np.full(60, -0.01), rng.uniform(-1, 0.3, 60), np.append(np.full(59, -1.0), 1)):
+        weights = np.append(sample, 1) + slack
+        exact = race(weights[weights > 0].tolist(), (-weights[weights < 0]).tolist(), 1.0)
+        for factor, is_proved in ((0.999, False), (100, True)):
+            assert screen(sample[None], slack, fmpq(*(exact * factor).as_integer_ratio()))[0] == is_proved
+    assert screen(np.full((1, 5000), -0.005), slack, ALPHA)[0] == (slack == 0)
+
+
+def test_the_factors_are_lowered_past_rounding_for_weights_of_any_size():
+    weights = np.concatenate([-np.geomspace(1e-15, 1, 300), [1e-6]])
+    counts = np.ones(301, np.intp)
+    c = Fraction(contour._saddle(weights, counts))
+    for factor, weight in zip(Saddle(weights, counts).factors.tolist(), weights.tolist(), strict=True):
+        assert Fraction(factor) <= 1 - Fraction(weight) * c
+
+
+def test_a_ratio_with_no_errors_is_no_count_of_errors():
+    """Its weights are 0.25 u against 1 - u, where 20 whole rows would have u."""
+    odds = 0.05 ** (-1 / 20) - 1
+    sample = Histogram.of_ratio(np.zeros(20), np.full(20, 0.25), 0)
+    assert float(sample_upper(sample, ALPHA, 6)) == pytest.approx(odds / (odds + 0.25))
+
+
+def test_a_binomial_interval_spends_half_of_delta_on_each_end():
+    low, high = binomial_interval(7, 50, ALPHA)
+    exact = stats.binomtest(7, 50).proportion_ci(0.95)
+    assert 0 <= exact.low - low < 1e-6
+    assert 0 <= high - exact.high < 1e-6
+
+
+def test_a_binomial_bound_that_rounds_to_one_is_one():
+    assert sample_upper(Histogram.of_errors(1, 2), fmpq(1, 10**40), 6) == 1

@@ -16,7 +16,7 @@ SIDE = fmpq(1, 40)
 
 
 @pytest.mark.parametrize(("first", "second"), [(12, 30), (0, 5), (0, 6), (7, 7), (7, 8), (0, 0), (17, 7), (18, 7)])
-def test_at_zero_the_limit_is_the_sign_test(first, second):
+def test_at_zero_the_bound_is_the_sign_test(first, second):
     tail = sum(Fraction(comb(first + second, k), 2 ** (first + second)) for k in range(min(first, second) + 1))
     counted = Disagreements(first, second, 100)
     for difference in (counted, Difference(counted.sample)):
@@ -49,7 +49,7 @@ def test_a_p_value_of_more_digits_than_a_double_is_rounded_up(more):
     assert Fraction(repr(Difference(counted.sample).p_value(30))) >= 2 * mantissa * Fraction(2) ** exponent
 
 
-def test_a_tie_with_the_level_is_settled_exactly():
+def test_a_tie_with_alpha_is_settled_exactly():
     assert Disagreements(0, 5, 9).upper_bound(fmpq(1, 32)) == 0
     assert Disagreements(0, 5, 9).upper_bound(fmpq(1, 32) - fmpq(1, 10**30)) > 0
 

@@ -24,7 +24,7 @@ def test_a_value_beyond_a_double_stays_enclosed():
     assert outward(-tiny, -tiny, 6) == (-1e-307, 0)
 
 
-def test_only_a_rounded_figure_keeps_its_zeros():
+def test_only_a_rounded_number_keeps_its_zeros():
     assert [str(to_decimal(fmpq(n, 10**9), 6, True)) for n in (5 * 10**8, 5 * 10**8 - 1, 0)] == ["0.5", "0.500000", "0"]
     assert str(to_decimal(fmpq(1), 6, True)) == "1"
 

@@ -47,3 +47,11 @@ def test_a_wealth_that_just_reaches_the_goal_wins():
     wealth = 1 + 3 * (Fraction(13, 8) + 1 - Fraction(1, 4096)) / 14
     assert run([1], Fraction(1, 4), 1 / wealth) == ("fail", 1)
     assert run([1], Fraction(1, 4), 1 / wealth - Fraction(1, 10**40)) == ("undecided", 1)
+
+
+@pytest.mark.parametrize(("loss", "harder"), [(0, Fraction(2, 5)), (1, Fraction(3, 5))])
+def test_slack_makes_the_target_harder_for_either_decision(loss, harder):
+    rule = StoppingRule(fmpq(1, 2), fmpq(1, 1000), slack=fmpq(1, 10))
+    for _ in range(50):
+        rule.add(fmpq(loss))
+    assert (rule.decision, rule.losses.total()) == by_fractions([loss] * 50, harder, Fraction(1, 1000))

@@ -103,3 +103,15 @@ def test_coverage_on_dependent_groups_of_unequal_size():
         control += stats.halfnorm.cdf(least_width(errors, ROWS, COVERAGE, DELTA)) < 0.9
     assert not is_too_often(failures, 150)
     assert is_too_often(control, 150)
+
+
+def test_the_width_of_many_rows_is_their_order_statistic():
+    rng = np.random.default_rng(0)
+    for rows in range(300, 3000, 50):
+        rank = stats.binom.isf(0.05, rows, 0.9) + 1
+        assert least_width(rng.permutation(rows) + 1.0, ROWS, COVERAGE, DELTA) == rank
+
+
+def test_the_share_outside_is_rounded_up():
+    certificate = bound_width(np.arange(100.0), coverage=fmpq(2, 3), share=WHOLE, delta=DELTA).certificate
+    assert 0 < Fraction(certificate.eps_text) - Fraction(1, 3) < 1e-14

@@ -5,9 +5,10 @@ import pytest
 from flint import fmpq
 from scipy import stats
 
+from pacbound.classes.hypotheses import Hypotheses
 from pacbound.guarantees.delta import DeltaShare
 from pacbound.guarantees.metrics import ERROR, balanced_error, mean_cost
-from pacbound.guarantees.training import Holdout, LabelCounts, Occam, bound_learned_risk, concatenated, losses_of
+from pacbound.guarantees.training import VC, Holdout, LabelCounts, Occam, bound_learned_risk, concatenated, losses_of
 from pacbound.guarantees.units import Grouping, UnitKind
 
 DELTA = fmpq(1, 20)
@@ -54,3 +55,13 @@ def test_copies_are_bounded_both_ways_and_the_larger_is_reported(copied, errors,
     certificate = certify(holdout, ERROR)
     assert 0 <= certificate.eps - stats.beta.isf(0.05, errors + 1, rows - errors) < 1e-6
     assert (certificate.unit, certificate.units) == ("distinct row", 100)
+
+
+def test_one_of_several_claims_keeps_both_shares():
+    certificate = certify(Occam().divided(10, "its length").within(DeltaShare().divided(3, "which claim")), ERROR)
+    assert 0 <= certificate.eps - stats.beta.isf(0.05 / 30, 5, 96) < 1e-6
+
+
+def test_a_class_does_not_certify_a_rule_that_is_always_wrong():
+    evidence = VC(hypotheses=Hypotheses(vc=3))
+    assert bound_learned_risk(evidence, losses_of(evidence, LabelCounts((50,), (50,)), ERROR, DELTA), DELTA).eps == 1
