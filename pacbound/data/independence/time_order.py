@@ -91,8 +91,8 @@ def _read_dates(column: RawColumn, day_first: bool | None) -> Times:
     if (proved := dates.proved_order(column.moments)) is not None:
         day_first = proved
     orders = (True, False) if day_first is None and any(column.ambiguous_dates) else (day_first,)
-    readings = (Times(column, moments_in(column, each, "").values.astype(float), day_first=each) for each in orders)
-    return min(readings, key=Times.disorder)
+    parsed = (Times(column, moments_in(column, each, "").values.astype(float), day_first=each) for each in orders)
+    return min(parsed, key=Times.disorder)
 
 
 def _written_dates(column: RawColumn, day_first: bool | None = None) -> Times | None:

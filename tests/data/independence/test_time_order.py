@@ -86,7 +86,7 @@ def test_unordered_dates_count_only_under_a_name_for_time():
         assert unit_of({name: cells} | columns) == ("day", name, 60)
 
 
-def test_a_survey_keeps_its_rows_but_pays_for_the_test():
+def test_a_survey_keeps_its_rows_but_spends_delta_on_the_test():
     examples = found_in({"Timestamp": DATES} | SIZES | BY_ROW).examples
     assert (examples.units.kind, examples.units.time_was_tested, list(examples.columns)) == ("row", True, ["size"])
 
