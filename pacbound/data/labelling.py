@@ -12,6 +12,7 @@ from pacbound.data.dataset import Dataset, Labels
 from pacbound.data.examples import examples_of
 from pacbound.data.independence.find import Independence
 from pacbound.data.labels import NO_LABEL, Matched, find_label, match_labels
+from pacbound.data.labels import unlabelled_notes as unlabelled_notes
 from pacbound.data.schema import ColumnKind
 from pacbound.data.table import Names, Table
 from pacbound.data.unit_options import UnitOptions
@@ -121,10 +122,6 @@ def _target(column: RawColumn, matched: Matched, positive: object) -> _Target:
         len(words) == 2 and cells.is_boolean(words) and [w in cells.TRUE for w in words] == [False, True]
     )
     return _Target(labels, matched.truth, is_settled=is_false_and_true)
-
-
-def unlabelled_notes(count: int) -> list[str]:
-    return [f"left out {count} row(s) with no label"] if count else []
 
 
 def _lone_label_notes(column: RawColumn, target: _Target, examples: Dataset) -> list[str]:

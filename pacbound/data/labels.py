@@ -202,3 +202,7 @@ def find_label(labels: Sequence[str], text: str) -> int | None:
         if len(found) == 1:
             return found[0]
     return None
+
+
+def unlabelled_notes(count: int) -> list[str]:
+    return [f"left out {count} row(s) with no label"] if count else []

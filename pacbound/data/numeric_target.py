@@ -11,7 +11,8 @@ from pacbound.data import quantities
 from pacbound.data.columns import RawColumn
 from pacbound.data.counting import distinct
 from pacbound.data.examples import examples_of
-from pacbound.data.labelling import MAX_LABELS, Labelled, unlabelled_notes
+from pacbound.data.labelling import MAX_LABELS, Labelled
+from pacbound.data.labels import unlabelled_notes
 from pacbound.data.numbers import ambiguous_mark, parse_number
 from pacbound.data.quantities import Quantities
 from pacbound.data.schema import ColumnKind

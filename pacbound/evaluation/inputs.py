@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from pacbound.data.independence.counts import refuse_unnamed_counts
+from pacbound.data.labels import unlabelled_notes
 from pacbound.data.options import Options, Source
 from pacbound.data.table import Table, read_table
 from pacbound.evaluation import files
@@ -15,7 +16,7 @@ from pacbound.evaluation.columns import check_direction, check_held_out, find_ro
 from pacbound.evaluation.joining import join_tables
 from pacbound.evaluation.logs.results import CLUSTER, MODEL, SCORE, TASK, Collected, Kind, long_tables
 from pacbound.evaluation.options import CertifyOptions, Measure
-from pacbound.evaluation.outcomes import read_outcomes, unlabelled_notes, worst_notes
+from pacbound.evaluation.outcomes import read_outcomes, worst_notes
 from pacbound.evaluation.predictions import arrange
 from pacbound.evaluation.results import Results
 from pacbound.evaluation.runs import find_run

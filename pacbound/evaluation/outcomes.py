@@ -45,10 +45,6 @@ class Outcomes(NamedTuple):
     blank_rows: int = 0  # beside the table's own, each of which counts as the worst result
 
 
-def unlabelled_notes(count: int) -> list[str]:
-    return [f"left out {count} row(s) with no label"] if count else []
-
-
 def _words(scale: Scale | None) -> dict[str, float]:
     if scale is None or scale not in (ERROR_RATE, ACCURACY):
         return {}

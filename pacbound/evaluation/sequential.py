@@ -9,6 +9,7 @@ from flint import fmpq
 
 from pacbound.data.columns import RawColumn
 from pacbound.data.independence.identifiers import named_group
+from pacbound.data.labels import unlabelled_notes
 from pacbound.data.options import Options, Source
 from pacbound.data.splits import shuffled
 from pacbound.data.table import Table, read_blocks
@@ -20,7 +21,6 @@ from pacbound.evaluation.files import can_be_shuffled
 from pacbound.evaluation.inputs import read_results
 from pacbound.evaluation.layout import pooled_models, possible_models
 from pacbound.evaluation.options import CertifyOptions, TargetValue
-from pacbound.evaluation.outcomes import unlabelled_notes
 from pacbound.evaluation.records import Certified, ColumnsTaken, TestedModel
 from pacbound.evaluation.results import ModelResults, Results, find_shown
 from pacbound.evaluation.streaming import StreamingLabels, StreamingScores, same_column
