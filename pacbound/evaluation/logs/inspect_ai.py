@@ -13,6 +13,7 @@ _GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}  # correct, partial, incorrec
 _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
 _HEADER, _START, _SUMMARIES = "header.json", "_journal/start.json", "summaries.json"
 _CUT = "(content truncated)"
+_MAX_SAMPLES = 1_000_000  # that a log may count without listing them
 
 
 def is_document(document: Json) -> bool:
@@ -111,8 +112,13 @@ def _never_run(document: Json, samples: Mapping[tuple[str, int], Json]) -> list[
     spec, planned = document["eval"], (document.get("results") or {}).get("total_samples", 0)
     if document.get("status") == "success" and (planned <= len(samples) or not samples):  # none were logged
         return []
-    items = (spec.get("dataset") or {}).get("sample_ids") or []
-    epochs = range(1, ((spec.get("config") or {}).get("epochs") or 1) + 1)
+    dataset, config = spec.get("dataset") or {}, spec.get("config") or {}
+    epochs, items = range(1, (config.get("epochs") or 1) + 1), dataset.get("sample_ids")
+    if not items:  # early versions only count them
+        items, limit = [*dict.fromkeys(item for item, _ in samples)], config.get("limit")
+        chosen = slice(*limit) if isinstance(limit, list) else slice(limit)
+        count = planned // len(epochs) or len(range(dataset.get("samples") or 0)[chosen])
+        items += [f"not run {number}" for number in range(len(items), min(count, _MAX_SAMPLES))]
     return [{"id": item, "epoch": epoch} for item in items for epoch in epochs if (str(item), epoch) not in samples]
 
 
@@ -135,7 +141,7 @@ def read(document: Json) -> Log:
     may_ask_elsewhere = bool(document["eval"].get("sandbox")) or len(set(map(_wording, samples.values()))) == 1
     keys, entries = _cluster_keys(document), []
     for each in (*samples.values(), *never_run):
-        scores = {} if each.get("invalidation") else dict(_scores(each, have_keys))
+        scores = {} if each.get("invalidation") or each.get("error") else dict(_scores(each, have_keys))
         # An id is unique in its task. The input holds the prompt, which two runs may vary.
         entry = LogEntry(model, task, str(each["id"]), "", scores, each, wording=_wording(each))
         entries.append(entry._replace(details=_details(each, may_ask_elsewhere), clusters=_clusters(each, keys)))

@@ -61,17 +61,21 @@ def _number(value: Json) -> object:
 
 def _entries(records: Iterable[Json], task: str | None, averaged: Collection[str]) -> Iterator[LogEntry]:
     seen: Counter[tuple[object, str, str]] = Counter()
+    filters: dict[str, None] = {}
     for record in records:
         item, model = str(record["doc_id"]), record.get("model")
         question = hash_of(known) if any(known := [record.get("doc_hash"), record.get("doc")]) else ""
         # Early versions list no metrics, and log a document once for each filter without naming it.
         metrics = record.get("metrics", [key for key in record if key not in _NO_METRICS])
         seen[model, item, question] += 1
-        variant = record.get("filter") or f"filter {seen[model, item, question]}"
+        own = [str(record["filter"])] if record.get("filter") else []
+        filters |= dict.fromkeys(own)
         scores = {name: _number(record.get(name)) if name in averaged else record.get(name) for name in metrics}
         if "bypass" in scores:  # which stands for no metric, as under --predict_only
             scores["bypass"] = "not scored"
-        yield LogEntry(None if model is None else str(model), task, item, question, scores, record, str(variant))
+        # A line that names no filter where others do, as that of an error, counts under each of them.
+        for variant in own or [*filters] or [f"filter {seen[model, item, question]}"]:
+            yield LogEntry(None if model is None else str(model), task, item, question, scores, record, variant)
 
 
 def read(records: Iterable[Json], path: str) -> Log:

@@ -10,6 +10,7 @@ from pacbound.evaluation.logs.log import Json, Log, LogEntry, hash_of
 
 TOOL = "promptfoo"
 _MAX_PROMPT_LABEL = 30
+_MAX_GAPS = 1_000_000
 _HISTORY = re.compile(r"\b_conversation\b")
 _ERROR = 2  # the `failureReason` of a call that errored; 1 is a failed assertion
 
@@ -83,7 +84,20 @@ def _exempt_from(record: Json, test: Json, declared: frozenset[str]) -> frozense
     return frozenset() if not test or any("{" in name for name in own) else declared - own - {"success", "score"}
 
 
-def read(results: Iterable[Json]) -> Log:
+def _never_finished(records: list[Json]) -> list[int]:
+    """Tests are numbered without gaps, and run several at a time, so an interruption leaves out the slowest."""
+    finished = {record["testIdx"] for record in records}
+    numbers = range(min(finished), max(finished))[: _MAX_GAPS + len(finished)]
+    return [number for number in numbers if number not in finished]
+
+
+def _notes(records: list[Json], document: Json) -> Iterator[str]:
+    planned, finished = (document.get("config") or {}).get("tests"), {record["testIdx"] for record in records}
+    if isinstance(planned, list) and len(planned) > len(finished):
+        yield f"only {len(finished):,} of the {len(planned):,} tests have results; the run was filtered or interrupted"
+
+
+def read(results: Iterable[Json], document: Json = None) -> Log:
     records = sorted(results, key=lambda each: (each["testIdx"], each["promptIdx"]))
     tests = [record.get("testCase") or {} for record in records]
     models, declared, entries = _models(records), frozenset(name for test in tests for name in _declared(test)), []
@@ -96,4 +110,5 @@ def read(results: Iterable[Json]) -> Log:
         entry = LogEntry(model, "", _item(record, test), "", scores, record, other_scores=others)
         clusters, exempt_from = _conversations(record, test), _exempt_from(record, test, declared)
         entries.append(entry._replace(clusters=clusters, exempt_from=exempt_from))
-    return Log(TOOL, "testIdx", entries)
+    lacking = [LogEntry(model, "", str(n), "", {}, {}) for n in _never_finished(records) for model in models.values()]
+    return Log(TOOL, "testIdx", entries + lacking, len(lacking), [*_notes(records, document or {})])

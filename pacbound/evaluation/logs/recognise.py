@@ -70,7 +70,7 @@ def _from_text(file: Input) -> Log | None:
     line = file.lines.start_of_line(MAX_ROW_CHARACTERS)
     file.lines.unread(line)
     try:
-        first = json.loads(line)
+        first = json.loads(line if len(line) < MAX_ROW_CHARACTERS else "")  # a longer line is not all here
     except ValueError:
         try:
             first = json.loads(whole_text(file))
@@ -84,7 +84,7 @@ def _from_text(file: Input) -> Log | None:
     if inspect_ai.is_document(first):
         return inspect_ai.read(first)
     results = promptfoo.results_in(first)
-    return promptfoo.read(results) if results else None
+    return promptfoo.read(results, first) if results else None
 
 
 @contextmanager

@@ -1,7 +1,8 @@
 """From the entries of evaluation logs to a long table of scores for each metric and filter."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from pacbound.spelling import option
 
 MODEL, TASK, SCORE = "model", "task", "score"  # the columns of a long table, beside the item's
 CLUSTER = "cluster"  # a further one, where the logs say which items depend on each other
+_ACCURACY = re.compile(r"(?!.*bal).*acc(uracy)?")  # which needs no pairs, so two Booleans are two results
 
 
 class Kind(NamedTuple):
@@ -43,6 +45,14 @@ def _field(entry: LogEntry, name: str) -> Json:
     if value is None:
         return {MODEL: entry.model, TASK: entry.task}.get(name)
     return value
+
+
+def _may_have(entry: LogEntry, name: str, values: Collection[str]) -> bool:
+    """Whether a field has one of these values. A sample with no result may lack it for that very reason."""
+    value = _field(entry, name)
+    if value is None and all(score is None for score in entry.scores.values()):
+        return True
+    return cells.loose(cells.spell_value(value)) in values
 
 
 def _scores(entry: LogEntry, asked: Sequence[str]) -> Mapping[str, object]:
@@ -88,7 +98,7 @@ class Collected:
             wanted[name].add(cells.loose(value))
         for entry in log.entries:
             self.metrics |= dict.fromkeys((*entry.scores, *entry.other_scores))
-            if all(cells.loose(cells.spell_value(_field(entry, name))) in wanted[name] for name in wanted):
+            if all(_may_have(entry, name, values) for name, values in wanted.items()):
                 item = Item(entry.task or "", entry.item, entry.question)
                 kept = {name: _field(entry, name) for name in fields}
                 scores, wording = _scores(entry, asked), entry.question or entry.wording
@@ -173,7 +183,8 @@ def _is_nearly_usable(rows: Sequence[_Row], scale: Scale) -> bool:
 def _why_no_score(kind: Kind, rows: Sequence[_Row], collected: Collected) -> str | None:
     """Why a metric is no score, whatever the range."""
     values = [row.attempt.scores[kind.metric] for row in rows if row.value is not None]
-    if values and all(isinstance(each, list) and len(each) == 2 for each in values):
+    are_pairs = bool(values) and all(isinstance(each, list) and len(each) == 2 for each in values)
+    if are_pairs and not _ACCURACY.fullmatch(kind.metric):
         return "its values are pairs, such as a label and a prediction, which have no mean"
     is_meant = collected.request.measure is Measure.LOSS or collected.options.as_given
     if kind.metric in collected.losses and not is_meant:

@@ -97,3 +97,12 @@ def test_a_run_that_only_predicted_has_no_score(tmp_path):
 def test_an_early_harness_writes_one_array(tmp_path):
     documents = [{"doc_id": i, "doc": {"q": i}, "resps": [], "filtered_resps": [], "acc": i < 3} for i in range(10)]
     assert means(pacbound.certify(write_json(tmp_path / "model_task.jsonl", documents))) == {"acc": 0.3}
+
+
+def test_two_booleans_under_an_accuracy_are_two_results(tmp_path):
+    assert means(pacbound.certify(harness_file(tmp_path, "a", 10, step_acc=[True, False])))["step_acc"] == 0.5
+
+
+def test_a_line_with_no_filter_and_no_score_is_not_dropped(tmp_path):
+    records = harness("a", 30, count=30) + [{"doc_id": i, "error": "timeout"} for i in range(30, 40)]
+    assert means(pacbound.certify(write_lines(tmp_path / "log.jsonl", records))) == {"acc": 0.75}

@@ -105,3 +105,22 @@ def test_a_run_that_logged_no_samples_is_not_called_unfinished(tmp_path):
     document = inspect_log(["C"] * 5, samples=[], results={"total_samples": 5})
     with pytest.raises(PacboundError, match="with no samples"):
         pacbound.certify(write_json(tmp_path / "log.json", document), missing_as_worst=True)
+
+
+@pytest.mark.parametrize(
+    ("top", "count", "limit"),
+    [({"results": {"total_samples": 10}}, 50, None), *(({"status": "error"}, 50, n) for n in (10, [5, 15]))],
+)
+def test_samples_that_a_log_only_counts_are_not_dropped(tmp_path, top, count, limit):
+    document = inspect_log(["C"] * 6, **top)
+    document["eval"] |= {"dataset": {"samples": count}, "config": {"limit": limit}}
+    result = pacbound.certify(write_json(tmp_path / "log.json", document), missing_as_worst=True)
+    assert means(result) == {"org/small": 0.6}
+
+
+def test_where_drops_no_sample_for_having_errored(tmp_path):
+    document = inspect_log(["C"] * 10)
+    for sample in document["samples"]:
+        sample |= {"output": {"stop": "end"}} if sample["id"] < 7 else {"error": {"message": "timeout"}}
+    result = pacbound.certify(write_json(tmp_path / "log.json", document), where="output.stop=end")
+    assert means(result) == {"org/small": 0.7}

@@ -81,3 +81,16 @@ def test_the_turns_of_a_conversation_are_a_group(tmp_path, name, prompt, units):
 def test_a_provider_that_is_listed_twice_is_two_models(tmp_path):
     results = [promptfoo_result(test, column, "p", test < 3 + column) for test in range(10) for column in (0, 1)]
     assert means(pacbound.certify(write_lines(tmp_path / "out.jsonl", results))) == {"p #1": 0.3, "p #2": 0.4}
+
+
+def test_tests_that_never_finished_are_not_dropped(tmp_path):
+    log = write_lines(tmp_path / "out.jsonl", [promptfoo_result(i, 0, "p", True) for i in range(10) if i not in (6, 8)])
+    with pytest.raises(pacbound.PacboundError, match="lacks 2 of its samples"):
+        pacbound.certify(log)
+    assert means(pacbound.certify(log, missing_as_worst=True)) == {"p": 0.8}
+
+
+def test_a_run_with_fewer_tests_than_its_configuration_gets_a_note(tmp_path):
+    results = [promptfoo_result(i, 0, "p", True) for i in range(6)]
+    document = {"evalId": "e", "results": {"results": results}, "config": {"tests": [{}] * 10}}
+    assert "only 6 of the 10 tests" in pacbound.certify(write_json(tmp_path / "out.json", document)).notes[0]
