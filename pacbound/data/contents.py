@@ -29,6 +29,12 @@ class DictionaryColumn(NamedTuple):
 Values: TypeAlias = "Sequence[Value] | NDArray[np.generic] | DictionaryColumn"
 
 
+def listed_times(times: "NDArray[np.generic]") -> list[Value]:
+    """numpy lists a time as an integer if its unit is finer, or its year is outside 1 to 9999. Such a year is text."""
+    listed = times.astype("datetime64[us]").tolist()
+    return [str(times[row]) if isinstance(each, int) else each for row, each in enumerate(listed)]
+
+
 class Block(NamedTuple):
     """Some rows, column by column. A later block may add columns at the end, which are missing in earlier rows."""
 

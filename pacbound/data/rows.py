@@ -5,7 +5,17 @@ from itertools import compress
 from typing import NamedTuple
 
 from pacbound.data.cells import spell_value, tidy
-from pacbound.data.contents import Block, Contents, Delimited, DictionaryColumn, Records, Sheet, Value, Values
+from pacbound.data.contents import (
+    Block,
+    Contents,
+    Delimited,
+    DictionaryColumn,
+    Records,
+    Sheet,
+    Value,
+    Values,
+    listed_times,
+)
 from pacbound.data.csv.header import Hints
 from pacbound.data.csv.text import Text
 from pacbound.data.formats import contents_of
@@ -32,8 +42,7 @@ def _listed(values: Values) -> Sequence[Value]:
         return values
     if values.dtype.kind == "f" and values.dtype.itemsize < 8:
         return [float(str(value)) for value in values]  # the shortest decimal
-    # numpy lists a time in any finer unit as an integer.
-    listed: list[Value] = (values.astype("datetime64[us]") if values.dtype.kind == "M" else values).tolist()
+    listed: list[Value] = listed_times(values) if values.dtype.kind == "M" else values.tolist()
     return listed
 
 

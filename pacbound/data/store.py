@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pacbound.data.cells import EXACT_INTEGERS, is_missing, number, spell_number, spell_value
 from pacbound.data.codebook import MAX_LOOKED_UP, Codebook
-from pacbound.data.contents import DictionaryColumn, Values
+from pacbound.data.contents import DictionaryColumn, Values, listed_times
 from pacbound.data.narrow_floats import shortest_decimals
 from pacbound.data.numbers import POINTED_THOUSANDS, parse_number
 from pacbound.data.options import Options
@@ -261,7 +261,7 @@ class Store:
             self._add_array(values)
         elif values.dtype.kind == "M":
             self.value_types.add(date if values.dtype == "datetime64[D]" else datetime)
-            moments, rows = np.unique(values.astype("datetime64[us]"), return_inverse=True)
-            self.add_texts([*map(spell_value, moments.tolist())], rows)
+            moments, rows = np.unique(values, return_inverse=True)
+            self.add_texts([*map(spell_value, listed_times(moments))], rows)
         else:
             self._add_objects(values.tolist())

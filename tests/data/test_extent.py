@@ -204,3 +204,45 @@ def test_a_header_that_recurs_after_a_byte_order_mark_is_refused():
     content = '\ufeff"colour","label"\nred,no\nblue,yes\n'
     with pytest.raises(PacboundError, match="line 4 repeats the header"):
         read_table(io.BytesIO(2 * content.encode()), Options(header=True))
+
+
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        ("1/s,10^3/uL,,\n", ""),
+        ("1. How old?,2. How much?,3a) Where?,4. Again?\n", ""),
+        ("", "\n" + "One more note\n" * 40),
+        ("", "\nNotes\n1,Provisional figures\n2,Revised in May\n"),
+        ("", "\nFigures are rounded, weighted, adjusted, and provisional, so take care\n"),
+    ],
+)
+def test_digits_and_commas_do_not_make_data_of_a_header_or_a_footer(above, below):
+    assert table_of(NAMES + above + body() + below).rows == 40
+
+
+def test_a_row_that_was_cut_short_is_no_footer():
+    with pytest.raises(PacboundError, match="has 2 cells"):
+        table_of(NAMES + body() + "\n60,timed out\n")
+
+
+@pytest.mark.parametrize(("rows", "asked", "expected"), [(40, "label", 40), (8, "label", 4), (40, "type", 4)])
+def test_a_short_sheet_that_describes_a_long_one_is_not_the_table(tmp_path, rows, asked, expected):
+    from openpyxl import load_workbook
+
+    book = load_workbook(path := as_workbook(NAMES + body(rows), tmp_path))
+    preface = book.create_sheet("Columns", 0)
+    for row in [("name", "type"), ("age", "number"), ("spend", "number"), ("region", "text"), ("label", "text")]:
+        preface.append(row)
+    book.save(path)
+    assert read_table(path, Options(), [asked]).rows == expected
+
+
+def test_a_short_sheet_with_the_headings_of_a_long_one_is_the_table(tmp_path):
+    from openpyxl import load_workbook
+
+    book = load_workbook(path := as_workbook(NAMES + body(), tmp_path))
+    new = book.create_sheet("New", 0)
+    for row in [("age", "spend"), (30, 1), (31, 2), (32, 3)]:
+        new.append(row)
+    book.save(path)
+    assert read_table(path, Options(), ["age"]).rows == 3

@@ -11,7 +11,8 @@ from pacbound.data.numbers import is_infinity, looks_numeric, parse_number
 _END_COLUMNS = 1000  # a header is judged by this many columns at each end
 MAX_HEADER_ROWS = 4  # that are found without being told
 _MIN_ROWS_BELOW = 4
-_BEGINS_AS_NUMBER = re.compile(r"\W*\d")  # as <5, 12 kg or 2^10
+# As <5, 12 kg or 2^10; but not as a numbered question, or a unit such as 1/s or 10^3/uL.
+_BEGINS_AS_NUMBER = re.compile(r"(?!\W*(\d[\d.]*[a-z]?[.):] [^\W\d]|(1|10\^?-?\d+)/[^\W\d]))\W*\d")
 
 
 class Hints(NamedTuple):

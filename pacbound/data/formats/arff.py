@@ -34,7 +34,7 @@ _DATE_FIELDS = {
     "mm": "%M", "m": "%M", "ss": "%S", "s": "%S", "SSS": "%f", "Z": "%z", "X": "%z", "XX": "%z", "XXX": "%z",
 }  # fmt: skip
 _SAME_FIELD = {"y": "Y", "B": "m", "b": "m", "I": "H", "A": "a"}
-_BETWEEN = {"m": "Yd", "d": "mH", "H": "dM", "M": "HS"}  # each field, and the two that it lies between
+_BY_SIZE = "YmdHMS"
 EMPTY = "''"  # an empty string is a value, as only ? is missing
 
 
@@ -80,9 +80,7 @@ def _date_parser(pattern: str) -> Callable[[str], Value] | None:
     except KeyError:
         return None
     used = [_SAME_FIELD.get(field, field) for field in re.findall("%(.)", fields) if field != "%"]
-    if len(set(used)) < len(used) or any(
-        {*ends} <= {*used} and middle not in used for middle, ends in _BETWEEN.items()
-    ):
+    if len(set(used)) < len(used) or "".join(field for field in _BY_SIZE if field in used) not in _BY_SIZE:
         return None
     return partial(_date, fields)
 

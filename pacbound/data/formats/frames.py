@@ -29,7 +29,9 @@ def _values(series: nw.Series[Any]) -> Values:
     if dtype == nw.Duration:
         cells = [each.total_seconds() for each in cells]
     if dtype.is_nested():
-        cells = [*map(list_cell, cells)]
+        while hasattr(dtype, "inner"):
+            dtype = dtype.inner
+        cells = [list_cell(each, dtype == nw.Float32) for each in cells]
     if not is_missing.any():
         return cells
     filled = np.full(len(series), None)

@@ -39,11 +39,15 @@ def _nests_deeper(value: object, levels: int) -> bool:
     return True
 
 
-def list_cell(values: object) -> object:
+def list_cell(values: object, is_float32: bool = False) -> object:
     """Return a list as one cell: its value if it has just one, as a model's answers do, and otherwise its JSON."""
     inner = values
     while isinstance(inner, list) and len(inner) == 1:
         inner = inner[0]
+    if is_float32 and isinstance(inner, float):
+        import numpy as np
+
+        return float(str(np.float32(inner)))  # its shortest decimal
     return _encode(values) if isinstance(inner, list | tuple | dict) else inner
 
 

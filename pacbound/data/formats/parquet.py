@@ -47,9 +47,15 @@ def _cells(array: Any, encoding: str) -> list[object]:
     if pa.types.is_duration(array.type):
         spans = array.cast(pa.duration("us"), safe=False).to_pylist()
         return [None if span is None else span.total_seconds() for span in spans]
-    cells: list[object] = array.to_pylist()
-    if pa.types.is_nested(array.type):
-        return [None if cell is None else list_cell(cell) for cell in cells]
+    try:
+        cells: list[object] = array.to_pylist()
+    except OverflowError:  # a date outside the years 1 to 9999 is text, as in CSV
+        in_utc = array.cast(pa.timestamp("us", "UTC")) if getattr(array.type, "tz", None) else array
+        cells = in_utc.cast(pa.string()).to_pylist()
+    if pa.types.is_nested(inner := array.type):
+        while hasattr(inner, "value_type"):
+            inner = inner.value_type
+        return [None if cell is None else list_cell(cell, inner == pa.float32()) for cell in cells]
     return [cell.decode(encoding) if isinstance(cell, bytes) else cell for cell in cells]
 
 

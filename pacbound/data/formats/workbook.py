@@ -23,6 +23,7 @@ from pacbound.spelling import option
 
 _BY_MEMBER = {xlsx.WORKBOOK: "xlsx", "xl/workbook.bin": "xlsb", ods.CONTENT: "ods"}
 _SAMPLE_ROWS = 200  # that show whether a sheet holds a table
+_MAX_PREFACE_ROWS = 15
 _BAD_XML = (ElementTree.ParseError, ExpatError, KeyError, ValueError)
 _FAILURES = (*_BAD_XML, BadZipFile, zlib.error, EOFError, OSError, RuntimeError, CalamineError)
 
@@ -42,20 +43,31 @@ def _rows(sheet: CalamineSheet) -> Iterator[Sequence[Value]]:
             yield [*margin, *map(_value, row)]
 
 
+def _has_name(sheet: CalamineSheet, expected: Sequence[str]) -> bool:
+    names = {*map(fold, expected)}
+    return any(fold(spell_value(cell)) in names for row in islice(_rows(sheet), _SAMPLE_ROWS) for cell in row)
+
+
+def _describes(sheet: CalamineSheet, other: CalamineSheet, expected: Sequence[str]) -> bool:
+    """Whether it is no longer than a summary of the other sheet, or a list of that one's columns, would be."""
+    is_short = sheet.height <= _MAX_PREFACE_ROWS + other.width and 4 * sheet.height <= other.height
+    if not is_short or (_has_name(sheet, expected) and not _has_name(other, expected)):
+        return False
+    own, others = (next((set(row) - {""} for row in _rows(each) if any(row)), set()) for each in (sheet, other))
+    return not own <= others  # with the same headings, it holds more rows of the same kind
+
+
 def _holds_table(sheet: CalamineSheet, expected: Sequence[str]) -> bool:
     """Whether it names an expected column, or has a column that repeats a value or has three numbers running.
 
     A cover or a page of notes has none of these.
     """
-    names = {*map(fold, expected)}
     for column in zip(*islice(_rows(sheet), _SAMPLE_ROWS), strict=True):
         cells = [cell for cell in column if cell != ""]
         runs = (len([*run]) for kind, run in groupby(cells, lambda cell: isinstance(cell, str)) if not kind)
         if len(set(cells)) < len(cells) or max(runs, default=0) >= 3:
             return True
-        if any(fold(spell_value(cell)) in names for cell in cells):
-            return True
-    return False
+    return _has_name(sheet, expected)
 
 
 def _named(names: list[str], wanted: str | int) -> str:
@@ -102,9 +114,19 @@ class _Workbook:
     def _usual_sheet(self) -> tuple[CalamineSheet, str]:
         """Return the first sheet; or, if that holds no table, the only one that does. Also say which that was."""
         first, expected = self._sheet(self._names[0]), self._file.expected
-        if len(self._visible) < 2 or _holds_table(first, expected):
+        is_table = len(self._visible) < 2 or _holds_table(first, expected)
+        if is_table and first.height > _SAMPLE_ROWS:
             return first, "the first sheet"
-        others = [sheet for sheet in map(self._sheet, self._visible[1:]) if _holds_table(sheet, expected)]
+        tables = [first] if is_table else []
+        for name in self._visible[1:]:
+            try:
+                tables += [sheet] if _holds_table(sheet := self._sheet(name), expected) else []
+            except PacboundError:  # it is too sparse, which matters only if it may be the one
+                if not is_table:
+                    raise
+        others = [sheet for sheet in tables if not any(_describes(sheet, other, expected) for other in tables)]
+        if first in others:
+            return first, "the first sheet"
         if len(others) > 1:
             raise PacboundError(
                 f"the first sheet, {first.name!r}, holds no table, and several others do; name one with "

@@ -176,3 +176,28 @@ def test_an_opendocument_row_that_stands_for_a_million_is_refused():
     )
     with pytest.raises(PacboundError, match="reaches row 1,000,003 and column 90"):
         texts(ods_with(many))
+
+
+def test_a_float32_alone_in_a_list_is_its_shortest_decimal(tmp_path):
+    import polars
+
+    frame = polars.DataFrame({"p": [[0.1], [4.4]]}, schema={"p": polars.List(polars.Float32)})
+    frame.write_parquet(tmp_path / "t.parquet")
+    assert texts(frame) == texts(tmp_path / "t.parquet") == {"p": ["0.1", "4.4"]}
+
+
+def test_a_date_after_the_year_9999_is_text(tmp_path):
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    day = (date.max - date(1970, 1, 1)).days + 1
+    seconds = {"naive": pa.array([day * 86400], pa.timestamp("s"))}
+    seconds["east"] = pa.array([day * 86400 - 1], pa.timestamp("s", "+09:00"))
+    pq.write_table(pa.table({"day": pa.array([day], pa.date32()), **seconds}), tmp_path / "t.parquet")
+    found = [cells[0][:11] for cells in texts(tmp_path / "t.parquet").values()]
+    assert found == ["10000-01-01", "10000-01-01", "9999-12-31 "]
+
+
+def test_a_date_pattern_of_minutes_and_years_is_refused():
+    with pytest.raises(PacboundError, match="date format 'mm/yyyy'"):
+        table_of('@relation r\n@attribute a date "mm/yyyy"\n@data\n09/2023\n')
