@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from pacbound.data import quantities
 from pacbound.data.cells import fold
+from pacbound.data.csv.header import is_quantity
 from pacbound.data.numbers import INFINITY
 from pacbound.data.raw_column import ColumnCells
 from pacbound.errors import PacboundError
@@ -15,6 +16,7 @@ from pacbound.spelling import option
 
 _TOTALS = ("total", "totals", "grand total", "sum", "subtotal")
 _AVERAGES = ("average", "averages", "avg", "mean", "overall", "all", "macro avg", "micro avg", "accuracy")
+_TITLES = ("", *_TOTALS, *_AVERAGES)
 _MAX_SUMS, _MAX_SUMMED_TEXTS = 3, 200  # columns, and texts in a part of one; more would slow the reading
 _MAX_SUMMARY_ROWS = 4  # as a mean with its standard deviation, minimum and maximum
 
@@ -25,7 +27,10 @@ def _row(column: ColumnCells, row: int) -> str:
 
 
 def _titles(column: ColumnCells) -> Iterator[tuple[int, str]]:
-    """The rows near the end that this column alone calls a total or an average, or alone leaves blank."""
+    """The rows near the end that this column alone calls a total or an average, or alone leaves blank.
+
+    The last row may have any title of its own, as in another language.
+    """
     last_rows = range(max(column.rows - _MAX_SUMMARY_ROWS, 0), column.rows)
     if column.store.codebook is None:
         values = column.store.array()
@@ -34,7 +39,9 @@ def _titles(column: ColumnCells) -> Iterator[tuple[int, str]]:
     texts, codes = column.store.texts()
     for row in last_rows:
         title = fold(texts[codes[row]]).rstrip(":")
-        if title in ("", *_TOTALS, *_AVERAGES) and np.count_nonzero(codes == codes[row]) == 1:
+        if (title in _TITLES or (row == last_rows[-1] and not is_quantity(title))) and np.count_nonzero(
+            codes == codes[row]
+        ) == 1:
             yield row, title
 
 
@@ -45,6 +52,7 @@ class _Sum(NamedTuple):
     terms: int = 0
     nonzero: int = 0
     has_fractions: bool = False
+    has_negatives: bool = False
 
     def plus(self, values: NDArray[np.number]) -> "_Sum":
         if values.dtype.kind == "f":
@@ -52,7 +60,8 @@ class _Sum(NamedTuple):
         has_fractions = self.has_fractions or (values.dtype.kind == "f" and bool(np.any(values != np.rint(values))))
         with np.errstate(over="ignore", invalid="ignore"):
             total = self.total + float(values.sum())
-        return _Sum(total, self.terms + len(values), self.nonzero + int(np.count_nonzero(values)), has_fractions)
+        nonzero, has_negatives = int(np.count_nonzero(values)), self.has_negatives or bool(np.any(values < 0))
+        return _Sum(total, self.terms + len(values), self.nonzero + nonzero, has_fractions, has_negatives)
 
 
 Sums = dict[int, _Sum | None]  # by a column's position; None where no sum is kept
@@ -104,6 +113,9 @@ def _holds_text(column: ColumnCells, row: int) -> bool:
 
 def _summarises(title: str, others: Sequence[ColumnCells], row: int, earlier: Sums) -> str | None:
     """What a row with this title holds, if its numbers are the sums or means of those above, or it has nothing else."""
+    if title not in _TITLES:  # terms of both signs often add up to the last by chance
+        are_sums = all(_is_sum(above, n) and not above.has_negatives for above, n in _numbers(others, row, earlier))
+        return "totals" if are_sums and _summarises("", others, row, earlier) == "totals" else None
     numbers = list(_numbers(others, row, earlier))
     terms = [above.nonzero for above, value in numbers if _is_sum(above, value)]
     are_all_sums = len(terms) == len(numbers) and any(terms)
@@ -127,8 +139,12 @@ def check_totals(columns: Sequence[ColumnCells], earlier: Sums | None = None) ->
 
     `earlier` has the sums of any rows that came before these.
     """
+    has_tried_any_title = False  # a row of totals has just one text, so one try is enough
     for column in columns:
         for row, title in () if column.options.as_given else _titles(column):
+            if title not in _TITLES and has_tried_any_title:
+                continue
+            has_tried_any_title |= title not in _TITLES
             if held := _summarises(title, [each for each in columns if each is not column], row, earlier or {}):
                 raise PacboundError(
                     f"{_row(column, row)} is a row of {held}, not an example; remove it, or give "

@@ -246,3 +246,12 @@ def test_a_short_sheet_with_the_headings_of_a_long_one_is_the_table(tmp_path):
         new.append(row)
     book.save(path)
     assert read_table(path, Options(), ["age"]).rows == 3
+
+
+@pytest.mark.parametrize("title", ["Gesamt", "Total (4 shops)"])
+def test_a_row_of_totals_may_have_any_title(title):
+    rows = "shop,sold,spend\na,1,10\nb,2,20\nc,3,30\nd,5,40\n"
+    with pytest.raises(PacboundError, match="line 6 is a row of totals"):
+        table_of(f"{rows}{title},11,100\n")
+    assert table_of(f"{rows}{title},11,50\n").rows == 5
+    assert table_of(f"shop,sign\na,1\nb,-1\nc,1\n{title},1\n").rows == 4
