@@ -12,7 +12,7 @@ from pacbound.data.dataset import Dataset
 from pacbound.data.independence.find import Independence
 from pacbound.data.independence.frame_index import index_columns
 from pacbound.data.independence.overlap import held_out_rows
-from pacbound.data.labelling import unlabelled_notes
+from pacbound.data.labels import unlabelled_notes
 from pacbound.data.numeric_target import target_values
 from pacbound.data.options import Options, Source
 from pacbound.data.splits import RowNumbers

@@ -18,6 +18,7 @@ _TOTALS = ("total", "totals", "grand total", "sum", "subtotal")
 _AVERAGES = ("average", "averages", "avg", "mean", "overall", "all", "macro avg", "micro avg", "accuracy")
 _TITLES = ("", *_TOTALS, *_AVERAGES)
 _MAX_SUMS, _MAX_SUMMED_TEXTS = 3, 200  # columns, and texts in a part of one; more would slow the reading
+_MIN_UNTITLED_TERMS = 6  # in all columns, for a row whose title does not say that it holds totals
 _MAX_SUMMARY_ROWS = 4  # as a mean with its standard deviation, minimum and maximum
 
 
@@ -39,9 +40,8 @@ def _titles(column: ColumnCells) -> Iterator[tuple[int, str]]:
     texts, codes = column.store.texts()
     for row in last_rows:
         title = fold(texts[codes[row]]).rstrip(":")
-        if (title in _TITLES or (row == last_rows[-1] and not is_quantity(title))) and np.count_nonzero(
-            codes == codes[row]
-        ) == 1:
+        may_be_title = title in _TITLES or (row == last_rows[-1] and not is_quantity(title))
+        if may_be_title and np.count_nonzero(codes == codes[row]) == 1:
             yield row, title
 
 
@@ -111,11 +111,20 @@ def _holds_text(column: ColumnCells, row: int) -> bool:
     return _values(column) is None and not column.missing_rows()[row]
 
 
+def _holds_only_sums(others: Sequence[ColumnCells], row: int, earlier: Sums) -> bool:
+    """Whether a row is one of totals by its cells alone. A few terms, or terms of both signs, add up by chance."""
+    terms = 0
+    for above, value in _numbers(others, row, earlier):
+        if above.has_negatives or not _is_sum(above, value):
+            return False
+        terms += above.nonzero
+    return terms >= _MIN_UNTITLED_TERMS and _summarises("", others, row, earlier) == "totals"
+
+
 def _summarises(title: str, others: Sequence[ColumnCells], row: int, earlier: Sums) -> str | None:
     """What a row with this title holds, if its numbers are the sums or means of those above, or it has nothing else."""
-    if title not in _TITLES:  # terms of both signs often add up to the last by chance
-        are_sums = all(_is_sum(above, n) and not above.has_negatives for above, n in _numbers(others, row, earlier))
-        return "totals" if are_sums and _summarises("", others, row, earlier) == "totals" else None
+    if title not in _TITLES:
+        return "totals" if _holds_only_sums(others, row, earlier) else None
     numbers = list(_numbers(others, row, earlier))
     terms = [above.nonzero for above, value in numbers if _is_sum(above, value)]
     are_all_sums = len(terms) == len(numbers) and any(terms)

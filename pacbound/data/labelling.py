@@ -11,8 +11,7 @@ from pacbound.data.columns import Column, RawColumn, Rows
 from pacbound.data.dataset import Dataset, Labels
 from pacbound.data.examples import examples_of
 from pacbound.data.independence.find import Independence
-from pacbound.data.labels import NO_LABEL, Matched, find_label, match_labels
-from pacbound.data.labels import unlabelled_notes as unlabelled_notes
+from pacbound.data.labels import NO_LABEL, Matched, find_label, match_labels, unlabelled_notes
 from pacbound.data.schema import ColumnKind
 from pacbound.data.table import Names, Table
 from pacbound.data.unit_options import UnitOptions

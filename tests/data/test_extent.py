@@ -255,3 +255,4 @@ def test_a_row_of_totals_may_have_any_title(title):
         table_of(f"{rows}{title},11,100\n")
     assert table_of(f"{rows}{title},11,50\n").rows == 5
     assert table_of(f"shop,sign\na,1\nb,-1\nc,1\n{title},1\n").rows == 4
+    assert table_of(f"shop,sold\na,10\nb,20\nc,30\n{title},60\n").rows == 4
