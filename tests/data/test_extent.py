@@ -35,6 +35,7 @@ def as_workbook(content, tmp_path):
 
 AROUND = {
     "units": (NAMES + "years,EUR,,\n", ""),
+    "no unit": (NAMES + "years,EUR,n/a,n/a\n", ""),
     "one unit": (NAMES + ",EUR,,\n", ""),
     "questions": (NAMES + "How old?,How much?,Where?,Again?\nq:a,q:b,q:c,q:d\n", ""),
     "a name twice": (NAMES + "age,How much?,Where?,Again?\n", ""),

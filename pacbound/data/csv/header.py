@@ -127,6 +127,8 @@ def _header_sign(cell: str, column: Sequence[str]) -> bool | None:
     own = key(cell)
     if distinct == {own} and len(values) < len(column):
         return None  # a survey names a box to tick by what it writes when the box is ticked
+    if not own and len(values) == len(column):
+        return None  # n/a, for a column that has no unit
     if not own or own in distinct or is_quantity(cell) or _BEGINS_AS_NUMBER.match(own):
         return False
     if are_quantities or repeats:
