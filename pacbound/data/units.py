@@ -18,7 +18,6 @@ class Units(Grouping):
     reason: str | None = None  # what in the table led to this unit, and which option overrides it
     time_was_tested: bool = False  # the test of time order has spent a hundredth of delta, whatever it found
     fixed_groups: str | None = None  # under days, the column of the groups to which the claim is limited
-    new_groups: str | None = None  # under days, the column of the groups that count only on their first day
 
     def take(self, rows: Rows) -> "Units":
         taken = super().take(rows)

@@ -43,6 +43,7 @@ class Certificate(Record):
     delta_text: str = field(metadata=UNLISTED, repr=False)
     bound: RoundedDecimal = field(metadata=UNLISTED, repr=False)  # eps, exactly
     exact_delta: fmpq = field(metadata=UNLISTED, repr=False)
+    new_groups: str | None = field(metadata=UNLISTED, repr=False)  # the claim covers only their first days
 
     @classmethod
     def of(
@@ -66,6 +67,7 @@ class Certificate(Record):
             delta_text=spell(delta),
             bound=bound,
             exact_delta=delta,
+            new_groups=losses.new_groups,
         )
 
 

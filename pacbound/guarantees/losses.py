@@ -26,6 +26,7 @@ class Losses:
     units: int  # that hold such a row
     unit: UnitKind = UnitKind.ROW
     unit_column: str | None = None
+    new_groups: str | None = None  # as in `Grouping`
 
     @classmethod
     def of(cls, metric: Metric, truth: Answers, predicted: Answers, grouping: Grouping = ROWS) -> "Losses":
@@ -46,7 +47,16 @@ class Losses:
         else:
             samples.append(Histogram.of(*grouping.means(values, metric.slack)))
         units = grouping.count(len(values))
-        return cls(metric, tuple(samples), len(values), _errors(values), units, grouping.kind, grouping.column)
+        return cls(
+            metric,
+            tuple(samples),
+            len(values),
+            _errors(values),
+            units,
+            grouping.kind,
+            grouping.column,
+            grouping.new_groups,
+        )
 
     @classmethod
     def of_counts(cls, errors: Sequence[int], rows: Sequence[int], metric: Metric = ERROR) -> "Losses":

@@ -35,6 +35,7 @@ class Grouping:
     column: str | None = None
     codes: Codes | None = None  # None if each row is a unit of its own
     repeats: Codes | None = None  # each row's item, where a unit holds several items that are each repeated
+    new_groups: str | None = None  # under days, the column of the groups that count only on their first day
 
     def count(self, rows: int) -> int:
         """The number of units in that many rows."""

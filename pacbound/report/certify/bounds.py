@@ -27,7 +27,7 @@ def _chosen_threshold(result: Certified, model: TestedModel) -> str:
 
 def _about(result: Certified, proof: Certificate) -> str:
     """The unit, the rows and the population that a claim is about."""
-    about = unit_scope(proof.unit, proof.unit_column)
+    about = unit_scope(proof)
     if result.request.prevalence is not None:
         about += f" at a prevalence of {percent(result.request.prevalence)}"
     return f"{about}{phrases.scope(result)}".replace(",,", ",")

@@ -34,16 +34,23 @@ def with_probability(delta: fmpq | RoundedDecimal | None) -> str:
     return f"With probability at least {confidence(delta)}"
 
 
-def unit_scope(unit: str, column: str | None) -> str:
+def unit_detail(proof: "Certificate") -> str:
+    """To follow a unit's name: the column that gives it, and which of its rows the claim covers if not all."""
+    if proof.new_groups:
+        return f" (by {proof.unit_column}, among rows whose {proof.new_groups} is new that day)"
+    return f" (by {proof.unit_column})" if proof.unit_column else ""
+
+
+def unit_scope(proof: "Certificate") -> str:
     """What a claim is about, to follow its subject. It is empty where that is simply a new row."""
-    by = f" (by {column})" if column else ""
+    by = unit_detail(proof)
     return {
         "row": "",
         "group": f" on a new group{by}",
         "item": f" on a new item{by}",
         "day": f" on a later day{by}",
         "distinct row": " on a new row, with copies counted once,",
-    }[unit]
+    }[proof.unit]
 
 
 def claim(proof: "Certificate", subject: str, relation: str | None = None) -> str:
@@ -52,14 +59,13 @@ def claim(proof: "Certificate", subject: str, relation: str | None = None) -> st
     `relation` replaces "at most 5%", for a metric that has units of its own.
     """
     relation = relation or f"at most {percent(proof.bound)}"
-    scope = unit_scope(proof.unit, proof.unit_column)
-    return f"{with_probability(proof.exact_delta)}, {subject}{scope} is {relation}"
+    return f"{with_probability(proof.exact_delta)}, {subject}{unit_scope(proof)} is {relation}"
 
 
 def vacuous(proof: "Certificate") -> str:
     if proof.unit == "row":
         return "The certificate is vacuous: these rows prove nothing about new ones."
-    by = f" (by {proof.unit_column})" if proof.unit_column else ""
+    by = unit_detail(proof)
     return (
         f"The certificate is vacuous: a test on {plural(proof.units, proof.unit)}{by} proves nothing about new ones, "
         "however many rows they hold."

@@ -12,7 +12,7 @@ from pacbound.guarantees.losses import Losses, Sample
 from pacbound.guarantees.metrics import Metric
 from pacbound.guarantees.training import VC, Evidence, Occam
 from pacbound.guarantees.units import UnitKind
-from pacbound.report.sentences.guarantee import claim, plural
+from pacbound.report.sentences.guarantee import claim, plural, unit_detail
 from pacbound.spelling import option
 
 FEW_UNITS_FLOOR = 0.1  # what a perfect rule could be certified to, from which the number of units is remarked on
@@ -39,7 +39,7 @@ def vacuous(certificate: Certificate, label: str) -> str:
     opening, unit = f"The certificate for predicting {label} is vacuous", certificate.unit
     if unit == UnitKind.ROW:
         return f"{opening}: these rows prove nothing about new ones"
-    by = f" (by {certificate.unit_column})" if certificate.unit_column else ""
+    by = unit_detail(certificate)
     return f"{opening}: these {unit}s{by} are too few to prove anything about new ones, however many rows they hold"
 
 

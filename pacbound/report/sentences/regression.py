@@ -11,7 +11,7 @@ from pacbound.guarantees.certificate import Certificate
 from pacbound.guarantees.losses import Losses
 from pacbound.guarantees.tolerance import WidthBound, wilks_rank
 from pacbound.guarantees.units import UnitKind
-from pacbound.report.sentences.guarantee import plural, with_probability
+from pacbound.report.sentences.guarantee import plural, unit_detail, with_probability
 from pacbound.report.sentences.learn import bound_call
 from pacbound.spelling import option
 
@@ -40,7 +40,7 @@ def within_range(low: fmpq, high: fmpq) -> str:
 
 
 def new_rows(certificate: Certificate) -> str:
-    by = f" (by {certificate.unit_column})" if certificate.unit_column else ""
+    by = unit_detail(certificate)
     if certificate.unit == UnitKind.ROW:
         return "new rows"
     if certificate.unit == UnitKind.DISTINCT_ROW:

@@ -49,6 +49,7 @@ def test_the_claim_holds_on_first_days_and_says_that_it_covers_no_others():
         rates = np.where(is_return, 0.5, rng.choice([0, 0.4], 121, p=[0.8, 0.2])[days])
         found = learned(rng, days, groups, rng.random(len(days)) < rates, seed=seed)
         assert found.unit_reason.startswith("The claim covers only rows on the first day of their 'session_id'")
+        assert "among rows whose session_id is new that day" in found.statement
         above_first += found.certificate.eps < 0.08
         above_all += found.certificate.eps < (0.08 + 0.7 * 0.5) / 1.7
     assert above_first <= ALLOWED < above_all
