@@ -42,7 +42,7 @@ from pacbound.spelling import option
 
 AUTO = "auto"
 # Their rules can use any set of columns for a bit or two each, which is too little for a column that marks one row.
-PAYING_BY_COLUMN = (AUTO, "parity", "monotone-and", "and-literals", "or-literals")
+CODED_BY_COLUMN = (AUTO, "parity", "monotone-and", "and-literals", "or-literals")
 
 
 class ClassChoice(NamedTuple):
@@ -127,7 +127,7 @@ def learn(
     is_regression = found.examples.is_regression
     _check_target(request.eps, is_regression, bool(costs))
     request = request._replace(costs=costs_by_position(costs, found.examples.labels))
-    if choice.name in PAYING_BY_COLUMN:
+    if choice.name in CODED_BY_COLUMN:
         found = found._replace(examples=found.examples.with_dummies_as_sparse())
     examples, unseen = split_off(found.examples, holdout)
 

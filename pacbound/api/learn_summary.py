@@ -10,7 +10,7 @@ from pacbound.api.learn_data import TestRows
 from pacbound.api.learned import LabelErrors, Learned, LedgerEntry
 from pacbound.catalogue.learners import WEIGHING
 from pacbound.data.dataset import Dataset, Sparsity
-from pacbound.data.labelling import Labelled, reading
+from pacbound.data.labelling import Labelled, summary_of
 from pacbound.data.table import Table
 from pacbound.exact.numbers import delta_notes
 from pacbound.guarantees.certificate import Certificate, each_ratio
@@ -87,7 +87,7 @@ def base_result(
         curve=training.fit.curve,
         rows_without_label=training.labelled.unlabelled,
         table=training.table.description,
-        columns=tuple(map(reading, whole_table.features)),
+        columns=tuple(map(summary_of, whole_table.features)),
         seconds=training.seconds,
         statement=sentences.with_scope(statement, with_label, 0 if certificate.vacuous else unlabelled),
         confidence=confidence(request.delta),

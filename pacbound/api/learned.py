@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pacbound.api.arguments import read_path
-from pacbound.data.labelling import ColumnReading
+from pacbound.data.labelling import ColumnSummary
 from pacbound.guarantees.certificate import Certificate
 from pacbound.learners.fit import CurvePoint
 from pacbound.result import UNLISTED, Record, Result
@@ -87,7 +87,7 @@ class Learned(Result):
     rows_likely_enough: int | None = None
     rows_without_label: int
     table: str
-    columns: tuple[ColumnReading, ...]
+    columns: tuple[ColumnSummary, ...]
     remarks: tuple[str, ...] = ()
     seconds: dict[str, float] = field(compare=False)
     statement: str  # the guarantee, in words

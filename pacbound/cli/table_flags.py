@@ -13,7 +13,7 @@ LABELLING = (
     Flag("categorical", "--categorical", "COLUMN", "Read these columns as categories. May repeat.", repeats=True),
 )
 AS_GIVEN = Flag(
-    "as_given", "--as-given", None, "Judge no column's role from its name, and accept what only looks wrong."
+    "as_given", "--as-given", None, "Infer no column's role from its name, and accept what only looks wrong."
 )
 UNITS = under(
     "Which rows are independent",

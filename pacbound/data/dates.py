@@ -19,9 +19,9 @@ _TIME = re.compile(
     r" ?(?P<half>am|pm)? ?(?:z|utc|gmt|(?P<offset>[+-]\d\d(?::?\d\d)?))?$"
 )
 _YEAR_FIRST = re.compile(
-    r"(?P<year>\d{4})(?:(?P<gap>[-/.])(?P<month>\d\d?)(?P=gap)(?P<day>\d\d?)|-(?P<only_month>\d\d))"
+    r"(?P<year>\d{4})(?:(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)|-(?P<only_month>\d\d))"
 )
-_YEAR_LAST = re.compile(r"(?P<first>\d\d?)(?P<gap>[-/.])(?P<second>\d\d?)(?P=gap)(?P<year>\d{4}|\d\d)")
+_YEAR_LAST = re.compile(r"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)(?P<year>\d{4}|\d\d)")
 _NAMED_MONTH = (
     re.compile(r"(?P<day>\d\d?)[- ](?P<month>[a-z]{3,9})\.?[- ](?P<year>\d{4}|\d\d)"),
     re.compile(r"(?P<month>[a-z]{3,9})\.? (?P<day>\d\d?),? (?P<year>\d{4})"),
@@ -75,7 +75,7 @@ def _on_date(text: str, time: timedelta) -> Moment | None:
         return Moment(seconds, seconds)
     if match := _YEAR_LAST.fullmatch(text):
         first, second, year = match["first"], match["second"], match["year"]
-        if len(year) == 2 and match["gap"] != "/" and len(first + second) < 4:
+        if len(year) == 2 and match["mark"] != "/" and len(first + second) < 4:
             return None  # 1.2.10 is a version
         day_first, month_first = _seconds(year, second, first, time), _seconds(year, first, second, time)
         return Moment(day_first, month_first, has_short_year=len(year) == 2)

@@ -18,7 +18,7 @@ _BESIDE_A_PREDICTION = re.compile(r"(low|high)(_\d+)?|score(_.+)?")
 
 
 def written_by_predict(table: Table) -> list[RawColumn]:
-    """Each column of predictions, with the limits or scores that directly follow it."""
+    """Each column of predictions, with the interval or scores that directly follow it."""
     written: list[RawColumn] = []
     for column in table.columns:
         follows = bool(written) and written[-1].position + 1 == column.position

@@ -24,7 +24,7 @@ _BY_DEFAULT, _USUAL_DELTA = UnitOptions(), fmpq(1, 20)
 
 
 @dataclass(frozen=True)
-class ColumnReading(Record):
+class ColumnSummary(Record):
     name: str
     kind: str
     missing: int
@@ -48,10 +48,10 @@ class _Target(NamedTuple):
     is_one_vs_rest: bool = False
 
 
-def reading(column: Column) -> ColumnReading:
+def summary_of(column: Column) -> ColumnSummary:
     missing = 0 if column.missing is None else int(column.missing.sum())
     categories = len(column.levels) if column.kind == ColumnKind.CATEGORY else None
-    return ColumnReading(column.name, column.kind.value, missing, categories)
+    return ColumnSummary(column.name, column.kind.value, missing, categories)
 
 
 def _with_opposite(matched: Matched) -> Matched:

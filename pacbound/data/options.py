@@ -69,7 +69,7 @@ class Options:
     no_quotes: bool = False
     exact_labels: bool = False
     loose_labels: bool = False
-    as_given: bool = False  # no role is judged from a name, and what merely looks wrong is not refused
+    as_given: bool = False  # no role is inferred from a name, and what merely looks wrong is not refused
 
     @classmethod
     def of(cls, given: Mapping[str, object]) -> "Options":

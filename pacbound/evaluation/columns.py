@@ -180,7 +180,9 @@ def _notes(table: Table, request: CertifyOptions, guesses: Sequence[tuple[RawCol
         if plain_name(column) != role:
             notes.append(f"took the column {column.name!r} as the {role}; {option(role)} names another")
     if request.has_scores and request.label is not None and not request.by:
-        notes.append(f"{option('label')} plays no part here, since {option(request.measure)} already judges each row")
+        notes.append(
+            f"{option('label')} plays no part here, since {option(request.measure)} already gives each row's result"
+        )
     return notes
 
 
@@ -303,8 +305,8 @@ def check_predictions(label: RawColumn, prediction: RawColumn, strays: int) -> N
     if strays and _holds_scores(label, prediction):
         raise PacboundError(
             f"column {name!r} holds probabilities or scores, where {option('prediction')} takes predicted labels "
-            f"and not scores; give {option('probability', name)} to cut them, or {option('score', name)} if they "
-            "say how good each answer was"
+            f"and not scores; give {option('probability', name)} to apply a threshold, or {option('score', name)} "
+            "if they say how good each answer was"
         )
     answers = prediction.levels.keys
     is_pass_or_fail = bool(answers) and cells.is_boolean(answers) and not cells.is_boolean(labels)

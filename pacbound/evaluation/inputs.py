@@ -27,8 +27,8 @@ from pacbound.guarantees.metrics import Scale
 def _from_table(table: Table, request: CertifyOptions) -> Results:
     roles = find_roles(table, request)
     if roles.units.counts is None and not roles.results[0].options.as_given:
-        judged = [*roles.results, *filter(None, [roles.label])]
-        refuse_unnamed_counts(table.columns, judged, {column.name for column in (*judged, *roles.by)})
+        answers = [*roles.results, *filter(None, [roles.label])]
+        refuse_unnamed_counts(table.columns, answers, {column.name for column in (*answers, *roles.by)})
     check_held_out(roles)
     outcomes = read_outcomes(roles, request)
     slicings = find_slicings(table, request.by, roles, outcomes)

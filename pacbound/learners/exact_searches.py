@@ -1,4 +1,4 @@
-"""The searches that greed cannot replace, each within a fixed amount of work: exact trees, lists and parities."""
+"""Exact searches for trees, lists and parities, each within a fixed amount of work."""
 
 from collections.abc import Iterator
 

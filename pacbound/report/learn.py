@@ -6,7 +6,7 @@ from statistics import fmean
 
 from pacbound.api.learned import Interval, Learned, MeanError, MedianBaseline
 from pacbound.data.cells import spell_number
-from pacbound.data.labelling import ColumnReading
+from pacbound.data.labelling import ColumnSummary
 from pacbound.data.schema import ColumnKind
 from pacbound.errors import PacboundError
 from pacbound.exact.numbers import percent, read_number
@@ -36,7 +36,7 @@ def _share(count: int, rows: int) -> str:
     return f"{count} ({100 * count / rows:.3g}%)" if rows else "0"
 
 
-def _column(column: ColumnReading) -> str:
+def _column(column: ColumnSummary) -> str:
     facts = []
     if column.categories:
         facts.append(plural(column.categories, "value"))
@@ -45,7 +45,7 @@ def _column(column: ColumnReading) -> str:
     return f"{column.name} ({', '.join(facts)})" if facts else column.name
 
 
-def _listed(columns: list[ColumnReading], features: int) -> str:
+def _listed(columns: list[ColumnSummary], features: int) -> str:
     is_plain = not any(each.missing or each.categories for each in columns)
     if is_plain and len(columns) == features > MAX_PLAIN_COLUMNS:
         return f"all {features} other columns"

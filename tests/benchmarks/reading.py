@@ -8,7 +8,7 @@ OUR_IMPORTS = "from pacbound.data import labelling, options, table"
 OUR_READING = """
 found = table.read_table("{}", options.Options())
 examples = labelling.labelled(found, found.label(None), None, (), (), 0).examples
-print(sum(labelling.reading(column).missing for column in examples.features))"""
+print(sum(labelling.summary_of(column).missing for column in examples.features))"""
 OUR_TYPING = """
 columns = [column.typed() for column in table.read_table("{}", options.Options()).columns]
 print([float(column.values.sum()) for column in columns[2:]])"""
