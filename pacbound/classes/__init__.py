@@ -21,6 +21,7 @@ from pacbound.spelling import option
 
 FAMILIES = {family.name: family for family in (*BOOLEAN, *REAL)}
 LEARN_ONLY = {"scorecard": "its thresholds are taken from the training rows, so it is no class fixed beforehand"}
+_NAMES = frozenset({*FAMILIES, *LEARN_ONLY, LINEAR_REGRESSION.name})
 MAX_LAYERS = 200
 MAX_UNITS = 10**12
 MAX_LABELS = 10**12
@@ -32,7 +33,7 @@ def standard_name(name: str, d: Given | None = None, k: Given | None = None) -> 
     """An everyday name, such as triangle, as its family's name and parameters."""
     if not isinstance(name, str):
         raise PacboundError(f"{option('class_name')} takes a name, such as 'box'; got a {type(name).__name__}")
-    return resolve(ClassName(name, d, k), {*FAMILIES, *LEARN_ONLY, LINEAR_REGRESSION.name})
+    return resolve(ClassName(name, d, k), _NAMES)
 
 
 def family_named(name: str) -> Family:
@@ -71,7 +72,8 @@ def named(
     Linear regression is refused unless `regression` says that the caller can handle it.
     """
     key, d, k = standard_name(name, d, k)
-    family = LINEAR_REGRESSION if regression and key == LINEAR_REGRESSION.name else family_named(name)
+    is_regression = regression and key == LINEAR_REGRESSION.name
+    family = LINEAR_REGRESSION if is_regression else FAMILIES.get(key) or family_named(name)
     if labels is not None and family is LINEAR_REGRESSION:
         raise PacboundError(f"{family.name} predicts a number; leave out {option('labels')}")
     label_count = read_labels(labels)

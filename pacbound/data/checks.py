@@ -39,10 +39,10 @@ def _titles(column: ColumnCells) -> Iterator[tuple[int, str]]:
         return
     texts, codes = column.store.texts()
     for row in last_rows:
-        title = fold(texts[codes[row]]).rstrip(":")
-        may_be_title = title in _TITLES or (row == last_rows[-1] and not is_quantity(title))
-        if may_be_title and np.count_nonzero(codes == codes[row]) == 1:
-            yield row, title
+        if np.count_nonzero(codes == codes[row]) == 1:
+            title = fold(texts[codes[row]]).rstrip(":")
+            if title in _TITLES or (row == last_rows[-1] and not is_quantity(title)):
+                yield row, title
 
 
 class _Sum(NamedTuple):

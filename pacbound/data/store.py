@@ -200,8 +200,8 @@ class Store:
         return True
 
     def add_digits(self, digits: NDArray[np.int8]) -> None:
-        """Cells of one digit each, for a column that has no codebook."""
-        self._append(digits, np.int8)
+        """Contiguous cells of one digit each, for a column that has no codebook."""
+        self._data += digits.astype(self._type, copy=False).data
 
     def add_texts(self, texts: Sequence[str], rows: Codes | None = None) -> None:
         """Each row's text; or some texts, and each row's position among them."""

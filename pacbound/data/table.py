@@ -22,7 +22,7 @@ from pacbound.data.store import Store
 from pacbound.errors import PacboundError, unknown
 from pacbound.spelling import option
 
-BLOCK_CELLS = 50_000  # a block has at least this many, unless it is the last
+BLOCK_CELLS = 100_000  # a block has at least this many, unless it is the last
 
 
 @dataclass(frozen=True, eq=False)

@@ -68,8 +68,11 @@ class Disagreements(Difference):
     """The difference of losses that are all 0 or 1."""
 
     def __init__(self, only_first: int, only_second: int, size: int) -> None:
-        super().__init__(_sample_of(only_first, only_second, size))
         self.only_first, self.only_second, self.size = only_first, only_second, size
+
+    @cached_property
+    def sample(self) -> Histogram:  # type: ignore[override]  # a ranking needs only the counts
+        return _sample_of(self.only_first, self.only_second, self.size)
 
     def reversed(self) -> "Disagreements":
         return Disagreements(self.only_second, self.only_first, self.size)

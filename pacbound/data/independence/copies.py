@@ -17,6 +17,7 @@ Hashes = NDArray[np.uint64]
 RowNumbers = NDArray[np.int32]
 
 _MIN_ROWS, _MIN_DISTINCT = 12, 10
+_COLUMNS_AT_ONCE = 8
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -52,7 +53,13 @@ def _may_be_mostly_copies(columns: Sequence[RawColumn], rows: RowNumbers) -> boo
     if 2 * size > len(rows):
         return True
     sample = rows[distinct(np.frombuffer(Random(0).randbytes(8 * size), np.int64) % len(rows))]
-    return len(sample) - len(distinct(_hashes(columns, sample))) > 40
+    hashes: Hashes = np.zeros(len(sample), np.uint64)
+    for start in range(0, len(columns), _COLUMNS_AT_ONCE):  # further columns can only tell more rows apart
+        hashes += _hashes(columns[start : start + _COLUMNS_AT_ONCE], sample)
+        hashes *= _MIXER
+        if len(sample) - len(distinct(hashes)) <= 40:
+            return False
+    return True
 
 
 def _entropy(values: NDArray[np.number]) -> float:
