@@ -238,15 +238,16 @@ def test_a_short_sheet_that_describes_a_long_one_is_not_the_table(tmp_path, rows
     assert read_table(path, Options(), [asked]).rows == expected
 
 
-def test_a_short_sheet_with_the_headings_of_a_long_one_is_the_table(tmp_path):
+@pytest.mark.parametrize("headings", [("age", "spend"), ("age", "label", "dose"), ("height", "weight")])
+def test_a_short_first_sheet_that_says_nothing_of_a_long_one_is_the_table(tmp_path, headings):
     from openpyxl import load_workbook
 
     book = load_workbook(path := as_workbook(NAMES + body(), tmp_path))
     new = book.create_sheet("New", 0)
-    for row in [("age", "spend"), (30, 1), (31, 2), (32, 3)]:
+    for row in [headings, (30, 1), (31, 2), (32, 3)]:
         new.append(row)
     book.save(path)
-    assert read_table(path, Options(), ["age"]).rows == 3
+    assert read_table(path, Options()).rows == 3
 
 
 @pytest.mark.parametrize("title", ["Gesamt", "Total (4 shops)"])

@@ -49,12 +49,13 @@ def _has_name(sheet: CalamineSheet, expected: Sequence[str]) -> bool:
 
 
 def _describes(sheet: CalamineSheet, other: CalamineSheet, expected: Sequence[str]) -> bool:
-    """Whether it is no longer than a summary of the other sheet, or a list of that one's columns, would be."""
+    """Whether it is short beside the other sheet, and names that sheet or two of its columns below its own headings."""
     is_short = sheet.height <= _MAX_PREFACE_ROWS + other.width and 4 * sheet.height <= other.height
     if not is_short or (_has_name(sheet, expected) and not _has_name(other, expected)):
         return False
-    own, others = (next((set(row) - {""} for row in _rows(each) if any(row)), set()) for each in (sheet, other))
-    return not own <= others  # with the same headings, it holds more rows of the same kind
+    below = {fold(cell) for row in islice(filter(any, _rows(sheet)), 1, None) for cell in row if isinstance(cell, str)}
+    headings = {fold(cell) for cell in next(filter(any, _rows(other)), ()) if isinstance(cell, str)} - {""}
+    return fold(other.name) in below or len(headings & below) >= 2
 
 
 def _holds_table(sheet: CalamineSheet, expected: Sequence[str]) -> bool:
