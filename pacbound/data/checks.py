@@ -18,6 +18,7 @@ _TOTALS = ("total", "totals", "grand total", "sum", "subtotal")
 _AVERAGES = ("average", "averages", "avg", "mean", "overall", "all", "macro avg", "micro avg", "accuracy")
 _TITLES = ("", *_TOTALS, *_AVERAGES)
 _MAX_SUMS, _MAX_SUMMED_TEXTS = 3, 200  # columns, and texts in a part of one; more would slow the reading
+_MIN_TERMS = 3  # in one column, for its sum to be beyond chance
 _MIN_UNTITLED_TERMS = 6  # in all columns, for a row whose title does not say that it holds totals
 _MAX_SUMMARY_ROWS = 4  # as a mean with its standard deviation, minimum and maximum
 
@@ -107,18 +108,18 @@ def _is_mean(above: _Sum, value: float) -> bool:
     return above.terms > 1 and abs(above.total / above.terms - value) <= 0.51 * 10.0 ** -max(decimals, 1)
 
 
-def _holds_text(column: ColumnCells, row: int) -> bool:
-    return _values(column) is None and not column.missing_rows()[row]
+def _has_text(columns: Sequence[ColumnCells], row: int) -> bool:
+    return any(_values(column) is None and not column.missing_rows()[row] for column in columns)
 
 
 def _holds_only_sums(others: Sequence[ColumnCells], row: int, earlier: Sums) -> bool:
     """Whether a row is one of totals by its cells alone. A few terms, or terms of both signs, add up by chance."""
-    terms = 0
+    terms = []
     for above, value in _numbers(others, row, earlier):
         if above.has_negatives or not _is_sum(above, value):
             return False
-        terms += above.nonzero
-    return terms >= _MIN_UNTITLED_TERMS and _summarises("", others, row, earlier) == "totals"
+        terms.append(above.nonzero)
+    return sum(terms) >= _MIN_UNTITLED_TERMS and max(terms) >= _MIN_TERMS and not _has_text(others, row)
 
 
 def _summarises(title: str, others: Sequence[ColumnCells], row: int, earlier: Sums) -> str | None:
@@ -128,9 +129,9 @@ def _summarises(title: str, others: Sequence[ColumnCells], row: int, earlier: Su
     numbers = list(_numbers(others, row, earlier))
     terms = [above.nonzero for above, value in numbers if _is_sum(above, value)]
     are_all_sums = len(terms) == len(numbers) and any(terms)
-    is_beyond_chance = any(count >= 3 for count in terms)  # beside averages, say
+    is_beyond_chance = any(count >= _MIN_TERMS for count in terms)  # beside averages, say
     if not title:
-        if are_all_sums and is_beyond_chance and not any(_holds_text(column, row) for column in others):
+        if are_all_sums and is_beyond_chance and not _has_text(others, row):
             return "totals"
         # The sign of averages is then a fraction that equals the mean of a column of whole numbers.
         is_odd = any(value % 1 and not above.has_fractions and _is_mean(above, value) for above, value in numbers)
