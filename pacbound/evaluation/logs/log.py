@@ -30,6 +30,7 @@ class Log(NamedTuple):
     entries: Iterable[LogEntry]
     unfinished: int = 0  # the entries that stand for samples that were never run
     notes: Sequence[str] = ()
+    may_be_filtered: bool = False  # the user may have meant to leave those out
     version: str | None = None  # shared by the files that one call of the tool wrote
     losses: Collection[str] = ()  # the metrics for which the tool says that less is better
     not_means: Collection[str] = ()  # the metrics that it reports by another aggregate than their mean

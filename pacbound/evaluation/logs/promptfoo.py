@@ -84,20 +84,21 @@ def _exempt_from(record: Json, test: Json, declared: frozenset[str]) -> frozense
     return frozenset() if not test or any("{" in name for name in own) else declared - own - {"success", "score"}
 
 
-def _never_finished(records: list[Json]) -> list[int]:
+def listed_tests(document: Json) -> int:
+    """How many tests the configuration spells out. A filter does not shorten the list."""
+    tests = (document.get("config") or {}).get("tests")
+    return len(tests) if isinstance(tests, list) else 0
+
+
+def _never_finished(records: list[Json], listed: int) -> list[int]:
     """Tests are numbered without gaps, and run several at a time, so an interruption leaves out the slowest."""
     finished = {record["testIdx"] for record in records}
-    numbers = range(min(finished), max(finished))[: _MAX_GAPS + len(finished)]
+    first = min(finished)
+    numbers = range(first, max(max(finished), first + listed))[: _MAX_GAPS + len(finished)]
     return [number for number in numbers if number not in finished]
 
 
-def _notes(records: list[Json], document: Json) -> Iterator[str]:
-    planned, finished = (document.get("config") or {}).get("tests"), {record["testIdx"] for record in records}
-    if isinstance(planned, list) and len(planned) > len(finished):
-        yield f"only {len(finished):,} of the {len(planned):,} tests have results; the run was filtered or interrupted"
-
-
-def read(results: Iterable[Json], document: Json = None) -> Log:
+def read(results: Iterable[Json], listed: int = 0) -> Log:
     records = sorted(results, key=lambda each: (each["testIdx"], each["promptIdx"]))
     tests = [record.get("testCase") or {} for record in records]
     models, declared, entries = _models(records), frozenset(name for test in tests for name in _declared(test)), []
@@ -110,5 +111,7 @@ def read(results: Iterable[Json], document: Json = None) -> Log:
         entry = LogEntry(model, "", _item(record, test), "", scores, record, other_scores=others)
         clusters, exempt_from = _conversations(record, test), _exempt_from(record, test, declared)
         entries.append(entry._replace(clusters=clusters, exempt_from=exempt_from))
-    lacking = [LogEntry(model, "", str(n), "", {}, {}) for n in _never_finished(records) for model in models.values()]
-    return Log(TOOL, "testIdx", entries + lacking, len(lacking), [*_notes(records, document or {})])
+    unfinished = _never_finished(records, listed)
+    lacking = [LogEntry(model, "", str(number), "", {}, {}) for number in unfinished for model in models.values()]
+    may_be_filtered = bool(unfinished) and unfinished[0] > records[-1]["testIdx"]
+    return Log(TOOL, "testIdx", entries + lacking, len(lacking), may_be_filtered=may_be_filtered)

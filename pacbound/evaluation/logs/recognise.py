@@ -84,7 +84,9 @@ def _from_text(file: Input) -> Log | None:
     if inspect_ai.is_document(first):
         return inspect_ai.read(first)
     results = promptfoo.results_in(first)
-    return promptfoo.read(results, first) if results else None
+    if not results:
+        return None
+    return promptfoo.read(results, 0 if file.options.as_given else promptfoo.listed_tests(first))
 
 
 @contextmanager

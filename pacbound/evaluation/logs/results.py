@@ -87,9 +87,11 @@ class Collected:
 
     def add(self, log: Log, path: str) -> None:
         if log.unfinished and not self.request.missing_as_worst:
+            filtered = f". If a filter left them out before any result was seen, give {option('as_given', True)}"
             raise PacboundError(
                 f"{path} lacks {log.unfinished:,} of its samples, and leaving them out could flatter the model; finish "
                 f"the run, leave the log out if it was retried, or give {option('missing_as_worst', True)}"
+                f"{filtered if log.may_be_filtered else ''}"
             )
         self.item_field = self.item_field or log.item_field
         asked, fields, by_model = self.asked, self.fields, defaultdict(list)

@@ -90,7 +90,11 @@ def test_tests_that_never_finished_are_not_dropped(tmp_path):
     assert means(pacbound.certify(log, missing_as_worst=True)) == {"p": 0.8}
 
 
-def test_a_run_with_fewer_tests_than_its_configuration_gets_a_note(tmp_path):
+def test_a_run_with_fewer_tests_than_its_configuration_is_unfinished(tmp_path):
     results = [promptfoo_result(i, 0, "p", True) for i in range(6)]
     document = {"evalId": "e", "results": {"results": results}, "config": {"tests": [{}] * 10}}
-    assert "only 6 of the 10 tests" in pacbound.certify(write_json(tmp_path / "out.json", document)).notes[0]
+    log = write_json(tmp_path / "out.json", document)
+    with pytest.raises(pacbound.PacboundError, match=r"lacks 4 of its samples.*as_given"):
+        pacbound.certify(log)
+    assert means(pacbound.certify(log, missing_as_worst=True)) == {"p": 0.6}
+    assert means(pacbound.certify(log, as_given=True)) == {"p": 1}
