@@ -145,4 +145,4 @@ def read(document: Json) -> Log:
         # An id is unique in its task. The input holds the prompt, which two runs may vary.
         entry = LogEntry(model, task, str(each["id"]), "", scores, each, wording=_wording(each))
         entries.append(entry._replace(details=_details(each, may_ask_elsewhere), clusters=_clusters(each, keys)))
-    return Log(TOOL, "id", entries, len(never_run), list(_notes(document)), document["eval"].get("run_id"))
+    return Log(TOOL, "id", entries, len(never_run), list(_notes(document)), version=document["eval"].get("run_id"))
